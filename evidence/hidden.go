@@ -18,6 +18,7 @@ const (
 	InvalidBytes                       // invalid UTF-8 is shown as U+FFFD
 	CodePage                           // characters outside ASCII may be garbled
 	TerminalEscapes                    // colour codes are dropped
+	Redaction                          // a redaction marker stands in place of some text
 
 	// Form is how a file stores its text, which an earlier exact version can supply.
 	Form = LineEndings | BOM | Encoding

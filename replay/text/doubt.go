@@ -12,7 +12,6 @@ const (
 	MayNotHaveRun                    // it rests on a change that may not have happened
 	DamagedRecord                    // an unreadable record may have changed it
 	UncertainEdit                    // the tool's result for this edit is not certain
-	Redacted                         // the evidence holds a redaction marker in place of some text
 	Superseded                       // the file is known to have changed since, to unknown content
 	Drifted                          // changes or views were placed on text that did not match them
 )
