@@ -1,0 +1,138 @@
+package redact
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/betterleaks/betterleaks/config"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// catalog is the built-in detectors, by the keywords that wake them.
+type catalog struct {
+	keywords *wordSet
+	triggers []trigger
+	kinds    map[Kind]bool
+}
+
+// trigger is what one keyword wakes.
+type trigger struct {
+	rules    []*rule
+	scanners []scanner
+}
+
+// scanner looks for a secret by its surroundings, given a keyword at text[at:after].
+type scanner func(text string, at, after int) (Finding, bool)
+
+// replaced are the rules whose keywords are too common for a regular expression. Scanners do their work.
+var replaced = []string{
+	"generic-api-key", "generic-password", "generic-credential-uri", "aws-secret-access-key",
+	"hashicorp-tf-password", "curl-auth-header", "curl-auth-user", "private-key",
+}
+
+var builtIn = sync.OnceValue(func() *catalog {
+	triggers := map[string]trigger{}
+	scanFor := func(scan scanner, keywords ...string) {
+		for _, keyword := range keywords {
+			t := triggers[keyword]
+			t.scanners = append(t.scanners, scan)
+			triggers[keyword] = t
+		}
+	}
+	scanFor(scanAssignment, "access", "auth", "api", "cred", "key", "secret", "token", "cookie", "pass", "psw", "pwd", "_pw", "-pw", ".pw")
+	scanFor(scanLoginCall, "login", "log_in", "authenticate")
+	scanFor(scanAuthorization, "authorization")
+	scanFor(scanBearer, "bearer ")
+	scanFor(scanURL, "://")
+	scanFor(scanUserFlag, " -u", " --user")
+	scanFor(scanKeyBlock, "-----begin", "---- begin", "putty-user-key-file-")
+	scanFor(scanKeyTail, "-----end")
+
+	c := &catalog{kinds: map[Kind]bool{PrivateKey: true}}
+	for _, r := range append(providerRules(), extraRules()...) {
+		c.kinds[r.ID] = true
+		for _, keyword := range r.Keywords {
+			t := triggers[keyword]
+			t.rules = append(t.rules, r)
+			triggers[keyword] = t
+		}
+	}
+	c.keywords = newWordSet(slices.Sorted(maps.Keys(triggers)))
+	for _, keyword := range c.keywords.words {
+		c.triggers = append(c.triggers, triggers[keyword])
+	}
+	return c
+})
+
+// providerRules decodes betterleaks' rule file. Its own loader would parse every expression at once.
+func providerRules() []*rule {
+	var file struct{ Rules []*rule }
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
+		panic(err) // the file is compiled in
+	}
+	for _, r := range file.Rules {
+		if r.ID == "kubernetes-secret-yaml" {
+			r.Keywords = []string{"kind: secret", "kind:secret", `kind: "secret`, "kind: 'secret"}
+		}
+	}
+	return slices.DeleteFunc(file.Rules, func(r *rule) bool {
+		return r.Regex == "" || slices.Contains(replaced, string(r.ID)) || r.SkipReport && !secretPart(r.ID)
+	})
+}
+
+// secretPart tells the secret half of a credential from the host or account name that goes with it.
+func secretPart(id Kind) bool {
+	return slices.ContainsFunc([]string{"-secret", "-passphrase", "-security-token", "-consumer-key"}, func(end string) bool {
+		return strings.HasSuffix(string(id), end)
+	})
+}
+
+// extraRules cover the tokens of coding agents in all their variants, cut short or not.
+func extraRules() []*rule {
+	return []*rule{
+		{ID: "anthropic-token", Keywords: []string{"sk-ant-"}, Regex: `sk-ant-[a-z]{2,8}\d\d-[\w-]{20,}`},
+		{ID: "openai-token", Keywords: []string{"sk-proj-", "sk-svcacct-", "sk-admin-"}, Regex: `sk-(?:proj|svcacct|admin)-[\w-]{32,}`},
+		{ID: "google-oauth-token", Keywords: []string{"ya29."}, Regex: `ya29\.[\w.-]{30,}`},
+	}
+}
+
+// span is a stretch of text.
+type span struct{ start, end int }
+
+func (c *catalog) find(text string) []Finding {
+	var found []Finding
+	var woken []*rule
+	windows := map[*rule][]span{}
+	for at, keyword := range c.keywords.in(text) {
+		after := at + len(c.keywords.words[keyword])
+		for _, scan := range c.triggers[keyword].scanners {
+			if f, ok := scan(text, at, after); ok {
+				found = append(found, f)
+			}
+		}
+		rules := c.triggers[keyword].rules
+		if len(rules) == 0 || byChance(text, at, after) {
+			continue
+		}
+		for _, r := range rules {
+			if windows[r] == nil {
+				woken = append(woken, r)
+			}
+			windows[r] = r.matcher().cover(windows[r], text, at)
+		}
+	}
+	for _, r := range woken {
+		for _, window := range windows[r] {
+			found = r.find(found, text, window)
+		}
+	}
+	return found
+}
+
+// byChance reports whether a short keyword lies deep in encoded data, where every short keyword turns up.
+func byChance(text string, at, after int) bool {
+	const deep = 96
+	return after-at <= 4 && base64Bytes.start(text, after, deep) == after-deep && base64Bytes.end(text, after, deep) == after+deep
+}
