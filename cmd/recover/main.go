@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
-
-	"github.com/spf13/cobra"
 )
 
 const (
@@ -25,14 +24,28 @@ type usageError struct{ error }
 // checkError is a check that ran and did not pass.
 type checkError struct{ error }
 
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := newRootCommand().ExecuteContext(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "recover:", err)
-		os.Exit(exitCode(err))
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+	cmd, err := newRootCommand().ExecuteContextC(ctx)
+	if err == nil {
+		return
 	}
+	code, message := exitCode(err), err.Error()
+	if code == exitInterrupted {
+		message = "interrupted"
+	} else if code == exitUsage && !strings.Contains(message, "\n") {
+		message += fmt.Sprintf("\nSee: %s --help", cmd.CommandPath())
+	}
+	// Later lines are indented, so that recorded text in a message cannot pose as a message of its own.
+	lines := strings.Split(message, "\n")
+	for i, line := range lines {
+		lines[i] = escape(line)
+	}
+	fmt.Fprintln(os.Stderr, "recover:", strings.Join(lines, "\n  "))
+	os.Exit(code)
 }
 
 func exitCode(err error) int {
@@ -45,15 +58,4 @@ func exitCode(err error) int {
 		return exitCheckFailed
 	}
 	return exitFailed
-}
-
-func newRootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:           "recover",
-		Short:         "Rebuild lost work from coding agents' session records",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
-	return root
 }

@@ -1,0 +1,185 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+// console prints results to stdout and messages to stderr. It escapes every argument, so
+// that recorded text cannot steer the terminal; format strings must be our own.
+type console struct {
+	stdout, stderr io.Writer
+	json, colour   bool
+	// failed is the first error in writing a result.
+	failed error
+}
+
+func newConsole(cmd *cobra.Command) *console {
+	asJSON, _ := cmd.Flags().GetBool("json")
+	c := &console{stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), json: asJSON}
+	c.colour = isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && os.Getenv("TERM") != ""
+	return c
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// result prints value under --json, and otherwise calls forPeople.
+func (c *console) result(value any, forPeople func()) error {
+	if !c.json {
+		forPeople()
+		return c.failed
+	}
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := io.WriteString(c.stdout, escapeWith(encoded.String(), "\n", jsonEscape))
+	return err
+}
+
+// printf prints part of a result.
+func (c *console) printf(format string, args ...any) {
+	if c.failed == nil {
+		_, c.failed = io.WriteString(c.stdout, string(safef(format, args...)))
+	}
+}
+
+// notef prints a message.
+func (c *console) notef(format string, args ...any) {
+	fmt.Fprint(c.stderr, safef(format, args...))
+}
+
+// safe is text that is fit for a terminal as it is.
+type safe string
+
+// safef formats, and escapes each argument that is text.
+func safef(format string, args ...any) safe {
+	escaped := make([]any, len(args))
+	for i, arg := range args {
+		switch kind := reflect.ValueOf(arg).Kind(); {
+		case kind == reflect.String && reflect.TypeOf(arg) == reflect.TypeFor[safe]():
+			escaped[i] = arg
+		case kind >= reflect.Bool && kind <= reflect.Float64:
+			escaped[i] = arg
+		default:
+			escaped[i] = escape(fmt.Sprint(arg))
+		}
+	}
+	return safe(fmt.Sprintf(format, escaped...))
+}
+
+// style is an SGR code.
+type style string
+
+const (
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
+)
+
+func (c *console) paint(s style, text any) safe {
+	if !c.colour {
+		return safef("%v", text)
+	}
+	return safef("\x1b[%sm%v\x1b[0m", s, text)
+}
+
+// table prints rows indented and in columns. A cell may be painted.
+func (c *console) table(rows [][]any) {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], visibleWidth(safef("%v", cell)))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			text := safef("%v", cell)
+			line.WriteString("  " + string(text) + strings.Repeat(" ", widths[i]-visibleWidth(text)))
+		}
+		c.printf("%s\n", safe(strings.TrimRight(line.String(), " ")))
+	}
+}
+
+func visibleWidth(text safe) int {
+	plain, painted, _ := strings.Cut(string(text), "\x1b")
+	if _, rest, ok := strings.Cut(painted, "m"); ok {
+		return utf8.RuneCountInString(plain) + visibleWidth(safe(rest))
+	}
+	return utf8.RuneCountInString(plain)
+}
+
+// escape spells out line breaks, other control characters, direction marks and invalid bytes.
+func escape(text string) string { return escapeWith(text, "\t", goEscape) }
+
+// escapeLines is escape for text of several lines.
+func escapeLines(text string) safe {
+	return safe(escapeWith(strings.ReplaceAll(text, "\r\n", "\n"), "\t\n", goEscape))
+}
+
+func escapeWith(text, allowed string, spell func(char string) string) string {
+	var escaped strings.Builder
+	copied := 0
+	for i, r := range text {
+		if ' ' <= r && r <= '~' || strings.ContainsRune(allowed, r) {
+			continue
+		}
+		_, size := utf8.DecodeRuneInString(text[i:])
+		if size == 1 || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			escaped.WriteString(text[copied:i])
+			escaped.WriteString(spell(text[i : i+size]))
+			copied = i + size
+		}
+	}
+	if copied == 0 {
+		return text
+	}
+	return escaped.String() + text[copied:]
+}
+
+func goEscape(char string) string { return strings.Trim(strconv.QuoteToASCII(char), `"`) }
+
+func jsonEscape(char string) string { return fmt.Sprintf(`\u%04x`, utf16.Encode([]rune(char))[0]) }
+
+// count gives "1 file" or "2 files".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// shellWord quotes a word, if it needs it, for a command that the user is told to type.
+func shellWord[S ~string](word S) string {
+	plain := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/._-:=@+", r)
+	}
+	if word != "" && strings.TrimFunc(string(word), plain) == "" {
+		return string(word)
+	}
+	return "'" + strings.ReplaceAll(string(word), "'", `'\''`) + "'"
+}
