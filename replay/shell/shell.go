@@ -1,0 +1,40 @@
+// Package shell works out what a recorded command did and showed. It parses and models the command, and never runs it.
+package shell
+
+import (
+	"example.com/recover/evidence"
+	"example.com/recover/replay/world"
+)
+
+// Machine is what a command ran on.
+type Machine struct {
+	Disk world.Disk
+	// Git may be nil.
+	Git        world.Git
+	Root, Home evidence.Path
+	Time       evidence.Time
+	Outcome    evidence.Outcome
+	// Env looks up an environment variable. It is nil in a replay, where no record holds the environment.
+	Env func(name string) (string, bool)
+}
+
+// Result is what a command did.
+type Result struct {
+	// Effects apply in order. They reach outside the root too, and a delete is there even if its target is not known to exist.
+	Effects []world.Effect
+	Git     world.Git
+	// Calls has every program that ran or may have, with wrappers such as env, sudo and xargs peeled off.
+	Calls []world.Call
+	// ChangedDir says that the command left its first folder before it destroyed anything.
+	ChangedDir bool
+	EndDir     evidence.Path
+	// Changing says that it may have changed files.
+	Changing bool
+	// Unmodelled names the programs behind doubt or unknown content.
+	Unmodelled []string
+}
+
+// Run models one command.
+func Run(run evidence.Run, m Machine) Result {
+	return Result{Git: m.Git, EndDir: run.Dir}
+}

@@ -1,0 +1,209 @@
+package transcript
+
+import (
+	"strconv"
+	"strings"
+
+	"example.com/recover/evidence"
+)
+
+// Content is the lines of one file, as cat, sed -n, head, tail and nl print them.
+type Content struct {
+	Path evidence.Path
+	// Numbered says that each line starts with its number and then Separator.
+	Numbered  bool
+	Separator string
+	// Hidden is what the program itself does not keep.
+	Hidden evidence.Hidden
+	// Muted says that errors were thrown away, so that no output does not mean an empty file.
+	Muted bool
+}
+
+func (c Content) read(s Stretch, w Window) []Finding {
+	if s.Noisy || s.Text == "" && s.Tail == "" && (c.Muted || s.Cut) {
+		return nil
+	}
+	s.Hidden |= c.Hidden
+	views := plainViews(s, w)
+	if c.Numbered {
+		views = numberedViews(s, w, c.Separator)
+	}
+	found := make([]Finding, len(views))
+	for i, view := range views {
+		found[i] = Finding{c.Path, view}
+	}
+	return found
+}
+
+func plainViews(s Stretch, w Window) []evidence.View {
+	head, tail := s.wholeLines()
+	ranges := w.ranges()
+	var views []evidence.View
+	switch {
+	case w.Sieved:
+		return nil
+	case w.Last > 0 && !s.Cut && !w.fills(s):
+		return []evidence.View{evidence.WholeView(head, s.Hidden)}
+	case w.Last > 0 && head != "":
+		views = append(views, placed(head, 0, !s.Cut, s.Hidden))
+	case w.Last == 0:
+		views = rangeViews(head, s, w)
+	}
+	if tail != "" && len(ranges) == 1 {
+		views = append(views, placed(tail, 0, ranges[0].To == End, s.Hidden&^startEdge))
+	}
+	return views
+}
+
+// rangeViews numbers the lines of text by the ranges that were asked for.
+func rangeViews(text string, s Stretch, w Window) []evidence.View {
+	hidden, ranges, lines := s.Hidden, w.ranges(), countLines(text)
+	if s.Cut {
+		hidden &^= endEdge
+	}
+	switch {
+	case lines > w.most() || text == "" && (ranges[0].From > 1 || s.Cut):
+		return nil
+	case lines == w.most():
+		hidden &^= evidence.LeadingBlanks
+	case hidden.Has(evidence.LeadingBlanks) && len(ranges) > 1:
+		return nil
+	}
+	var views []evidence.View
+	for i, r := range ranges {
+		most := r.To - r.From + 1
+		n := afterLines(text, most)
+		if n < len(text) {
+			views = append(views, placed(text[:n], r.From, false, hidden&^endEdge))
+		} else if n > 0 || i == 0 {
+			rest := Stretch{Output: evidence.Output{Text: text, Hidden: hidden}}
+			short := !Window{Ranges: []Range{r}}.fills(rest)
+			open := !hidden.Has(endEdge) && !strings.HasSuffix(text, "\n")
+			views = append(views, placed(text, r.From, !s.Cut && (short || open), hidden))
+		}
+		text, hidden = text[n:], hidden&^startEdge
+	}
+	return views
+}
+
+// placed makes a view, giving back the line break that trimming took from a line in mid-file.
+func placed(text string, first int, atEnd bool, hidden evidence.Hidden) evidence.View {
+	if !atEnd && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	return evidence.View{Text: text, First: first, AtEnd: atEnd, Hidden: hidden}
+}
+
+// cutNumber takes a line's number off it. Trimming may have taken the separator of an empty last line.
+func cutNumber(line, separator string) (number int, rest string, ok bool) {
+	line = strings.TrimLeft(line, " ")
+	rest = strings.TrimLeft(line, "0123456789")
+	number, err := strconv.Atoi(line[:len(line)-len(rest)])
+	if rest == strings.TrimRight(separator, space) {
+		return number, "", err == nil && number > 0
+	}
+	rest, ok = strings.CutPrefix(rest, separator)
+	return number, rest, ok && err == nil && number > 0
+}
+
+func numberedViews(s Stretch, w Window, separator string) []evidence.View {
+	head, tail := s.wholeLines()
+	var runs lineRuns
+	for line := range strings.Lines(head + tail) {
+		number, rest, ok := cutNumber(line, separator)
+		if !ok {
+			return nil
+		}
+		runs.add(number, rest, s.Hidden&^edges)
+	}
+	views := runs.finish()
+	if len(views) == 0 {
+		return nil
+	}
+	last := &views[len(views)-1]
+	last.AtEnd = (!s.Cut || tail != "") && !w.Sieved && w.wanted(runs.next-1) && w.wanted(runs.next)
+	if !s.Cut || tail != "" {
+		last.Hidden |= s.Hidden & endEdge
+	}
+	if !last.AtEnd && !strings.HasSuffix(last.Text, "\n") {
+		last.Text += "\n"
+	}
+	return views
+}
+
+func (w Window) wanted(line int) bool {
+	for _, r := range w.ranges() {
+		if r.From <= line && line <= r.To {
+			return true
+		}
+	}
+	return false
+}
+
+// measureNumbered follows a numbered listing until its numbers stop running on.
+// It gives up where the next listing could have supplied some of them.
+func measureNumbered(text string, w Window, later []Part) (int, bool) {
+	if w.Sieved || w.Last > 0 {
+		return 0, false
+	}
+	at, taken := 0, Window{}
+	for _, r := range w.ranges() {
+		number := r.From
+		for ; number <= r.To && at < len(text); number++ {
+			line := text[at : at+afterLines(text[at:], 1)]
+			if got, _, ok := cutNumber(line, "\t"); !ok || got != number {
+				break
+			}
+			at += len(line)
+		}
+		if taken.Ranges = append(taken.Ranges, Range{r.From, number - 1}); number <= r.To {
+			break
+		}
+	}
+	for _, part := range later {
+		next, ok := part.Shape.(Content)
+		if !ok || !next.Numbered {
+			continue
+		}
+		// A later listing that starts within these numbers shows itself by starting again.
+		if start := part.Window.ranges()[0].From; part.Window.Last > 0 || part.Window.Sieved || taken.wanted(start) && !restarts(text[at:], start) {
+			return 0, false
+		}
+	}
+	return at, at > 0
+}
+
+func restarts(text string, start int) bool {
+	for line := range strings.Lines(text) {
+		if number, _, ok := cutNumber(line, "\t"); ok && number == start {
+			return true
+		}
+	}
+	return false
+}
+
+// lineRuns gathers numbered lines into a view for each run of consecutive numbers.
+type lineRuns struct {
+	views  []evidence.View
+	text   strings.Builder
+	first  int
+	next   int
+	hidden evidence.Hidden
+}
+
+func (r *lineRuns) add(number int, line string, hidden evidence.Hidden) {
+	if number != r.next || hidden != r.hidden {
+		r.finish()
+		r.first, r.hidden = number, hidden
+	}
+	r.text.WriteString(line)
+	r.next = number + 1
+}
+
+func (r *lineRuns) finish() []evidence.View {
+	if r.first > 0 {
+		r.views = append(r.views, evidence.View{Text: r.text.String(), First: r.first, Hidden: r.hidden})
+	}
+	r.first, r.text = 0, strings.Builder{}
+	return r.views
+}
