@@ -1,19 +1,18 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"reflect"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"example.com/recover/reports/inert"
 )
 
 // console prints results to stdout and messages to stderr. It escapes every argument, so
@@ -43,15 +42,7 @@ func (c *console) result(value any, forPeople func()) error {
 		forPeople()
 		return c.failed
 	}
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	_, err := io.WriteString(c.stdout, escapeWith(encoded.String(), "\n", jsonEscape))
-	return err
+	return inert.JSON(c.stdout, value)
 }
 
 // printf prints part of a result.
@@ -79,7 +70,7 @@ func safef(format string, args ...any) safe {
 		case kind >= reflect.Bool && kind <= reflect.Float64:
 			escaped[i] = arg
 		default:
-			escaped[i] = escape(fmt.Sprint(arg))
+			escaped[i] = inert.Line(fmt.Sprint(arg))
 		}
 	}
 	return safe(fmt.Sprintf(format, escaped...))
@@ -133,37 +124,8 @@ func visibleWidth(text safe) int {
 	return utf8.RuneCountInString(plain)
 }
 
-// escape spells out line breaks, other control characters, direction marks and invalid bytes.
-func escape(text string) string { return escapeWith(text, "\t", goEscape) }
-
-// escapeLines is escape for text of several lines.
-func escapeLines(text string) safe {
-	return safe(escapeWith(strings.ReplaceAll(text, "\r\n", "\n"), "\t\n", goEscape))
-}
-
-func escapeWith(text, allowed string, spell func(char string) string) string {
-	var escaped strings.Builder
-	copied := 0
-	for i, r := range text {
-		if ' ' <= r && r <= '~' || strings.ContainsRune(allowed, r) {
-			continue
-		}
-		_, size := utf8.DecodeRuneInString(text[i:])
-		if size == 1 || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			escaped.WriteString(text[copied:i])
-			escaped.WriteString(spell(text[i : i+size]))
-			copied = i + size
-		}
-	}
-	if copied == 0 {
-		return text
-	}
-	return escaped.String() + text[copied:]
-}
-
-func goEscape(char string) string { return strings.Trim(strconv.QuoteToASCII(char), `"`) }
-
-func jsonEscape(char string) string { return fmt.Sprintf(`\u%04x`, utf16.Encode([]rune(char))[0]) }
+// escapeLines passes recorded text of several lines to printf.
+func escapeLines(text string) safe { return safe(inert.Lines(text)) }
 
 // count gives "1 file" or "2 files".
 func count(n int, noun string) string {

@@ -9,6 +9,8 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+
+	"example.com/recover/reports/inert"
 )
 
 const (
@@ -40,11 +42,7 @@ func main() {
 		message += fmt.Sprintf("\nSee: %s --help", cmd.CommandPath())
 	}
 	// Later lines are indented, so that recorded text in a message cannot pose as a message of its own.
-	lines := strings.Split(message, "\n")
-	for i, line := range lines {
-		lines[i] = escape(line)
-	}
-	fmt.Fprintln(os.Stderr, "recover:", strings.Join(lines, "\n  "))
+	fmt.Fprintln(os.Stderr, "recover:", strings.ReplaceAll(inert.Lines(message), "\n", "\n  "))
 	os.Exit(code)
 }
 

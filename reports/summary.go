@@ -1,0 +1,50 @@
+package reports
+
+import "example.com/recover/replay"
+
+// Summary counts a replay's files by label, and what was set aside.
+type Summary struct {
+	Files         int `json:"files"`
+	Recovered     int `json:"recovered"`
+	Reconstructed int `json:"reconstructed"`
+	Missing       int `json:"missing"`
+	Lost          int `json:"lost"`
+	Later         int `json:"later"`
+	Fragments     int `json:"fragments"`
+	Links         int `json:"links"`
+	// Diverged counts the recorded changes whose replay had the other outcome.
+	Diverged int `json:"diverged"`
+	// Exact says that every file is recovered, no change diverged and nothing was set aside.
+	Exact bool `json:"exact"`
+}
+
+// Summarize counts a replay.
+func Summarize(result *replay.Result) Summary {
+	verdicts := countVerdicts(result.Changes)
+	s := Summary{
+		Files: len(result.Files), Lost: len(result.Lost), Later: len(result.Later), Fragments: len(result.Fragments),
+		Links: len(result.Links), Diverged: verdicts[replay.DivergedOK] + verdicts[replay.DivergedFail],
+	}
+	for _, file := range result.Files {
+		switch file.Status {
+		case replay.Recovered:
+			s.Recovered++
+		case replay.Reconstructed:
+			s.Reconstructed++
+		case replay.Missing:
+			s.Missing++
+		}
+	}
+	s.Exact = s.Files > 0 && s.Recovered == s.Files && s.Lost+s.Later+s.Fragments+s.Links+s.Diverged == 0
+	return s
+}
+
+func countVerdicts(changes []replay.Change) map[replay.Verdict]int {
+	counts := map[replay.Verdict]int{
+		replay.AgreeOK: 0, replay.AgreeFail: 0, replay.DivergedOK: 0, replay.DivergedFail: 0, replay.Unchecked: 0,
+	}
+	for _, change := range changes {
+		counts[change.Verdict]++
+	}
+	return counts
+}

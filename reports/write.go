@@ -1,0 +1,82 @@
+package reports
+
+import (
+	"context"
+	"io"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/recover/replay"
+	"example.com/recover/reports/tree"
+)
+
+// CoverageName is the file whose presence marks an output folder as finished.
+const CoverageName = "coverage.json"
+
+// Output is what goes into a replay's folder.
+type Output struct {
+	Result *replay.Result
+}
+
+// Write builds the output aside and then names it dir, which must be new or empty.
+func (o Output) Write(ctx context.Context, dir string) (*Coverage, error) {
+	stage, err := tree.NewStage(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer stage.Close()
+	if err := stage.Write(".gitignore", ignoreEverything); err != nil {
+		return nil, err
+	}
+	coverage := layOut(o.Result, stage.Rules)
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() error { return writeFolders(running, stage, coverage.folders()) })
+	group.Go(func() error {
+		coverage.examine()
+		return o.writeReports(stage, coverage)
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return coverage, stage.Publish(CoverageName)
+}
+
+func (o Output) writeReports(stage *tree.Stage, coverage *Coverage) error {
+	for _, report := range []struct {
+		name   string
+		render func(io.Writer) error
+	}{
+		{"replay.jsonl", func(w io.Writer) error { return WriteLog(w, o.Result) }},
+		{CoverageName, coverage.Encode},
+	} {
+		if err := stage.Write(report.name, report.render); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeFolders leaves out an empty folder, except the tree.
+func writeFolders(ctx context.Context, stage *tree.Stage, folders []folder) error {
+	for i, folder := range folders {
+		if i > 0 && len(folder.stored) == 0 {
+			continue
+		}
+		files := make([]tree.File, len(folder.stored))
+		for j, entry := range folder.stored {
+			files[j] = entry.file
+		}
+		if err := stage.WriteFiles(ctx, folder.name, files); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func ignoreEverything(w io.Writer) error {
+	_, err := io.WriteString(w, "*\n")
+	return err
+}
