@@ -20,20 +20,51 @@ const (
 	AnyCRLF
 	// MostlyCRLF makes the whole file CRLF if most of its lines were.
 	MostlyCRLF
+	// UniformCRLF keeps a CRLF file so. What it does to a file of mixed endings is not certain.
+	UniformCRLF
 )
 
 // EditRules are a string-replacing tool's dialect. The zero value replaces one exact, unique match.
 type EditRules struct {
+	Matcher Matcher
+	// Endings, unless AsGiven, also says that the tool reads CRLF as LF before it matches.
 	Endings Endings
+	Invalid InvalidUTF8
+	// UTF16 says that a file with a UTF-16 byte order mark is edited as text and stays UTF-16.
+	UTF16 bool
 	// EmptyTakesNewline says that an empty replacement also removes the line break after the match.
 	EmptyTakesNewline bool
 }
+
+// Matcher is a way to find the old string of a replacement.
+type Matcher uint8
+
+const (
+	// Literal finds only the very string.
+	Literal Matcher = iota
+	// AnyQuotes falls back on letting straight quotes match curly ones.
+	AnyQuotes
+	// CurlingQuotes is AnyQuotes, and may then write the straight quotes of the new string curly.
+	CurlingQuotes
+)
+
+// InvalidUTF8 is what an editing tool does with a file that is not valid UTF-8.
+type InvalidUTF8 uint8
+
+const (
+	KeepsInvalid InvalidUTF8 = iota
+	RefusesInvalid
+	// ReplacesInvalid writes U+FFFD in place of the invalid bytes.
+	ReplacesInvalid
+)
 
 // EnvelopeRules are a dialect of the "*** Begin Patch" language. The zero value is an unknown one.
 type EnvelopeRules struct {
 	Applier Applier
 	// Verified says that every file is checked first, so that a patch that does not fit changes nothing.
 	Verified bool
+	// NoRepeats says that a patch which names one file twice is refused.
+	NoRepeats bool
 }
 
 // Applier is an algorithm that fits an envelope's hunks to a file.

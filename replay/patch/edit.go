@@ -1,0 +1,112 @@
+package patch
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/text"
+)
+
+// matcher makes one replacement, whose old string is not empty, in content as its tool reads it.
+// It returns ErrConflict if the tool would refuse.
+type matcher func(content string, r evidence.Replacement, e *evidence.Edit) (result, error)
+
+func matcherOf(m evidence.Matcher) matcher {
+	switch m {
+	case evidence.AnyQuotes, evidence.CurlingQuotes:
+		return replaceAnyQuotes
+	}
+	return replaceLiteral
+}
+
+// Edit makes all of the replacements or none. An empty old string fills a blank file.
+func Edit(before text.Text, e evidence.Edit) (text.Text, error) {
+	if before.IsUnknown() {
+		return before, ErrUnplaced
+	}
+	unique := !slices.ContainsFunc(e.Replacements, func(r evidence.Replacement) bool { return r.All })
+	after, err := transform(before, unique, func(content string) (result, error) { return editBytes(content, &e) })
+	unseen := evidence.BOM | evidence.Encoding
+	if e.Rules.Endings != evidence.AsGiven {
+		unseen |= evidence.LineEndings
+	}
+	if errors.Is(err, ErrConflict) && !proven(before, unseen) {
+		return before, ErrUnplaced
+	}
+	return after, err
+}
+
+// editBytes decodes a file as the tool does, edits it, and encodes it again.
+func editBytes(content string, e *evidence.Edit) (result, error) {
+	if encoding := utf16Of(content); encoding != nil && e.Rules.UTF16 {
+		r, err := editLines(decode(encoding, content), e)
+		r.content = encode(encoding, r.content)
+		return r, err
+	}
+	if e.Rules.Invalid != evidence.KeepsInvalid && !utf8.ValidString(content) {
+		if e.Rules.Invalid == evidence.RefusesInvalid {
+			return result{}, ErrConflict
+		}
+		content = decode(unicode.UTF8, content)
+	}
+	return editLines(content, e)
+}
+
+// editLines sets the file's line endings aside while it is edited.
+func editLines(content string, e *evidence.Edit) (result, error) {
+	if e.Rules.Endings == evidence.AsGiven || strings.IndexByte(content, '\r') < 0 {
+		return replaceEach(content, e)
+	}
+	r, err := replaceEach(toLF(content), e)
+	converted, unsure := withEndings(e.Rules.Endings, content, r.content)
+	if unsure != 0 && e.Rules.Endings == evidence.UniformCRLF {
+		converted = keepUntouched(content, r.content)
+	}
+	r.content, r.hidden = converted, r.hidden|unsure
+	return r, err
+}
+
+func replaceEach(content string, e *evidence.Edit) (result, error) {
+	all := result{content: content}
+	for _, r := range e.Replacements {
+		replace := matcherOf(e.Rules.Matcher)
+		if r.Old == "" {
+			replace = fillBlank
+		}
+		step, err := replace(all.content, r, e)
+		if err != nil {
+			return result{}, err
+		}
+		all = result{step.content, all.hidden | step.hidden, all.doubt | step.doubt}
+	}
+	return all, nil
+}
+
+func fillBlank(content string, r evidence.Replacement, _ *evidence.Edit) (result, error) {
+	if strings.TrimSpace(content) != "" {
+		return result{}, ErrConflict
+	}
+	return result{content: r.New}, nil
+}
+
+func replaceLiteral(content string, r evidence.Replacement, e *evidence.Edit) (result, error) {
+	matches := strings.Count(content, r.Old)
+	if matches == 0 || matches > 1 && !r.All || r.Old == r.New && len(e.Replacements) == 1 {
+		return result{}, ErrConflict
+	}
+	if e.Rules.EmptyTakesNewline && r.New == "" && !strings.HasSuffix(r.Old, "\n") && strings.Contains(content, r.Old+"\n") {
+		r.Old += "\n"
+	}
+	if len(r.New) > len(r.Old) && matches > maxGrowth/(len(r.New)-len(r.Old)) {
+		return result{}, ErrUnplaced
+	}
+	return result{content: strings.Replace(content, r.Old, r.New, matches)}, nil
+}
+
+// maxGrowth bounds the bytes that one replacement may add, so that a small record cannot exhaust memory.
+const maxGrowth = 256 << 20

@@ -1,0 +1,83 @@
+package patch
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/text"
+)
+
+func replaceAnyQuotes(content string, r evidence.Replacement, e *evidence.Edit) (result, error) {
+	if !strings.ContainsAny(r.Old, `'"‘’“”`) || strings.Contains(content, r.Old) {
+		return replaceLiteral(content, r, e)
+	}
+	found, ok := findAnyQuotes(content, r.Old)
+	if !ok {
+		return result{}, ErrConflict
+	}
+	r.Old = found
+	var doubt text.Doubt
+	if curled := curl(r.New, found); e.Rules.Matcher == evidence.CurlingQuotes && curled != r.New {
+		// Only the recorded diff shows which quotes were written.
+		if shows(e.Diff, curled) {
+			r.New = curled
+		} else if !shows(e.Diff, r.New) {
+			r.New, doubt = curled, text.UncertainEdit
+		}
+	}
+	replaced, err := replaceLiteral(content, r, e)
+	replaced.doubt = doubt
+	return replaced, err
+}
+
+// findAnyQuotes returns the first stretch of content that differs from old only in the style of its quotes.
+func findAnyQuotes(content, old string) (string, bool) {
+	before, _, ok := strings.Cut(strings.Map(straightQuote, content), strings.Map(straightQuote, old))
+	if !ok {
+		return "", false
+	}
+	start, runes := utf8.RuneCountInString(before), []rune(content)
+	return string(runes[start : start+utf8.RuneCountInString(old)]), true
+}
+
+func straightQuote(r rune) rune {
+	switch r {
+	case '‘', '’':
+		return '\''
+	case '“', '”':
+		return '"'
+	}
+	return r
+}
+
+// curl turns straight quotes curly, for each kind of quote that is curly in like.
+func curl(s, like string) string {
+	double, single := strings.ContainsAny(like, "“”"), strings.ContainsAny(like, "‘’")
+	previous := ' '
+	return strings.Map(func(r rune) rune {
+		opens := unicode.IsSpace(previous) || strings.ContainsRune("([{—–", previous)
+		switch previous = r; {
+		case r == '"' && double && opens:
+			return '“'
+		case r == '"' && double:
+			return '”'
+		case r == '\'' && single && opens:
+			return '‘'
+		case r == '\'' && single:
+			return '’'
+		}
+		return r
+	}, s)
+}
+
+// shows reports whether one of the diff's hunks holds the fragment afterwards, indentation aside.
+func shows(diff *evidence.Diff, fragment string) bool {
+	squeezed := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	fragment = squeezed(fragment)
+	return diff != nil && slices.ContainsFunc(diff.Hunks, func(h evidence.Hunk) bool {
+		return strings.Count(squeezed(h.New), fragment) > strings.Count(squeezed(h.Old), fragment)
+	})
+}
