@@ -22,6 +22,10 @@ const (
 	MostlyCRLF
 	// UniformCRLF keeps a CRLF file so. What it does to a file of mixed endings is not certain.
 	UniformCRLF
+	// OnlyCRLF keeps a CRLF file so, and makes a file of mixed endings LF.
+	OnlyCRLF
+	// PerhapsCRLF is AnyCRLF in some versions of the tool, and AsGiven in others.
+	PerhapsCRLF
 )
 
 // EditRules are a string-replacing tool's dialect. The zero value replaces one exact, unique match.
@@ -46,6 +50,16 @@ const (
 	AnyQuotes
 	// CurlingQuotes is AnyQuotes, and may then write the straight quotes of the new string curly.
 	CurlingQuotes
+	// AnyPunctuation falls back on letting plain quotes, dashes and spaces match others,
+	// and then on ignoring the whitespace at the ends of lines.
+	AnyPunctuation
+	// Cascade tries ever looser comparisons until one finds a single place. It has its own rule for line endings.
+	Cascade
+	// Normalising matches all replacements against the original at once. It unifies the file's line endings,
+	// and if one match is loose it rewrites the whole file in the loose form.
+	Normalising
+	// ByDiff is a tool whose way of matching is not known: the recorded diff says what it did.
+	ByDiff
 )
 
 // InvalidUTF8 is what an editing tool does with a file that is not valid UTF-8.
@@ -77,4 +91,8 @@ const (
 	RewritingApplier
 	// PreservingApplier leaves context lines and line endings alone.
 	PreservingApplier
+	// LenientApplier is a RewritingApplier that skips what it cannot read and ignores "*** End of File".
+	LenientApplier
+	// UnknownApplier fits hunks in a way that is not known. Its updates are guesses.
+	UnknownApplier
 )

@@ -20,6 +20,10 @@ func matcherOf(m evidence.Matcher) matcher {
 	switch m {
 	case evidence.AnyQuotes, evidence.CurlingQuotes:
 		return replaceAnyQuotes
+	case evidence.AnyPunctuation:
+		return replaceAnyPunctuation
+	case evidence.Cascade:
+		return replaceCascading
 	}
 	return replaceLiteral
 }
@@ -72,6 +76,12 @@ func editLines(content string, e *evidence.Edit) (result, error) {
 }
 
 func replaceEach(content string, e *evidence.Edit) (result, error) {
+	switch e.Rules.Matcher {
+	case evidence.Normalising:
+		return replaceNormalising(content, e.Replacements)
+	case evidence.ByDiff:
+		return replaceByDiff(content, e.Diff)
+	}
 	all := result{content: content}
 	for _, r := range e.Replacements {
 		replace := matcherOf(e.Rules.Matcher)

@@ -23,6 +23,10 @@ func applierOf(a evidence.Applier) applier {
 		return applier{grammar{}.parse, rewrite}
 	case evidence.PreservingApplier:
 		return applier{grammar{padded: true}.parse, preserve}
+	case evidence.LenientApplier:
+		return applier{parseLenient, rewriteLenient}
+	case evidence.UnknownApplier:
+		return applier{parseEither, guessUpdate}
 	}
 	return applier{parseEither, updateEither}
 }

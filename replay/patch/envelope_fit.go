@@ -8,12 +8,16 @@ import (
 )
 
 // comparisons are the forms in which a hunk's lines are looked for, the strictest first.
-func comparisons() []func(string) string {
+func (f *finder) comparisons() []func(string) string {
+	plain := func(line string) string { return strings.Map(plainPunctuation, line) }
+	if f.plain != nil {
+		plain = f.plain
+	}
 	return []func(string) string{
 		func(line string) string { return line },
 		trimEnd,
 		strings.TrimSpace,
-		func(line string) string { return strings.Map(plainPunctuation, strings.TrimSpace(line)) },
+		func(line string) string { return plain(strings.TrimSpace(line)) },
 	}
 }
 
@@ -36,6 +40,8 @@ type finder struct {
 	lines []string
 	// rewinds lets a hunk for the end of the file overlap the hunk before it.
 	rewinds bool
+	// plain, if set, takes the place of plainPunctuation.
+	plain func(line string) string
 }
 
 // find gives the first position from on that matches under the strictest comparison that matches anywhere.
@@ -46,7 +52,7 @@ func (f *finder) find(pattern []string, from int, atEnd bool) (int, bool) {
 	if last := len(f.lines) - len(pattern); atEnd && (f.rewinds || last > from) {
 		from = max(last, 0)
 	}
-	for _, form := range comparisons() {
+	for _, form := range f.comparisons() {
 		if at := indexLines(f.lines[min(from, len(f.lines)):], pattern, form); at >= 0 {
 			return from + at, true
 		}
@@ -154,7 +160,11 @@ func rewrite(content string, hunks []hunk) (result, error) {
 	if !utf8.ValidString(content) {
 		return result{}, ErrConflict
 	}
-	f := finder{lines: withoutEmptyLast(strings.Split(content, "\n")), rewinds: true}
+	return finder{rewinds: true}.rewrite(content, hunks)
+}
+
+func (f finder) rewrite(content string, hunks []hunk) (result, error) {
+	f.lines = withoutEmptyLast(strings.Split(content, "\n"))
 	placements, err := f.place(hunks, len(withoutEmptyLast(f.lines)))
 	if err != nil {
 		return result{}, err

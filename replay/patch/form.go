@@ -51,6 +51,10 @@ func withEndings(rule evidence.Endings, old, content string) (string, evidence.H
 		certain = crlf == mostlyCRLF(old[:min(len(old), sample)])
 	case evidence.UniformCRLF:
 		certain = strings.Count(old, "\r\n") == strings.Count(old, "\n")
+	case evidence.OnlyCRLF:
+		crlf = strings.Count(old, "\r\n") == strings.Count(old, "\n")
+	case evidence.PerhapsCRLF:
+		crlf, certain = true, false
 	}
 	if crlf {
 		certain = certain && (rule == evidence.AnyCRLF || !strings.Contains(content, "\r\n"))
@@ -73,8 +77,12 @@ func keepUntouched(old, edited string) string {
 	for ; head < shorter && toLF(before[head]) == after[head]; head++ {
 		after[head] = before[head]
 	}
-	for tail := 1; tail <= shorter-head && toLF(before[len(before)-tail]) == after[len(after)-tail]; tail++ {
+	tail := 1
+	for ; tail <= shorter-head && toLF(before[len(before)-tail]) == after[len(after)-tail]; tail++ {
 		after[len(after)-tail] = before[len(before)-tail]
+	}
+	if tail <= shorter-head && strings.HasSuffix(before[len(before)-tail], "\r\n") {
+		after[len(after)-tail] = toCRLF(after[len(after)-tail]) // a match seldom takes in its last line's ending
 	}
 	return strings.Join(after, "")
 }

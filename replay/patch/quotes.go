@@ -14,7 +14,7 @@ func replaceAnyQuotes(content string, r evidence.Replacement, e *evidence.Edit) 
 	if !strings.ContainsAny(r.Old, `'"‘’“”`) || strings.Contains(content, r.Old) {
 		return replaceLiteral(content, r, e)
 	}
-	found, ok := findAnyQuotes(content, r.Old)
+	found, ok := findMapped(content, r.Old, straightQuote)
 	if !ok {
 		return result{}, ErrConflict
 	}
@@ -33,9 +33,9 @@ func replaceAnyQuotes(content string, r evidence.Replacement, e *evidence.Edit) 
 	return replaced, err
 }
 
-// findAnyQuotes returns the first stretch of content that differs from old only in the style of its quotes.
-func findAnyQuotes(content, old string) (string, bool) {
-	before, _, ok := strings.Cut(strings.Map(straightQuote, content), strings.Map(straightQuote, old))
+// findMapped returns the first stretch of content that equals old once the characters of both are made plain.
+func findMapped(content, old string, plain func(rune) rune) (string, bool) {
+	before, _, ok := strings.Cut(strings.Map(plain, content), strings.Map(plain, old))
 	if !ok {
 		return "", false
 	}

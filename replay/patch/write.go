@@ -2,6 +2,7 @@ package patch
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay/text"
@@ -31,6 +32,8 @@ func Write(old text.Text, existed world.Kind, w evidence.Write) text.Text {
 	}
 	if w.Rules.Keeps.Has(evidence.Encoding) && encoding != nil {
 		content = encode(encoding, content)
+	} else if w.Rules.Keeps.Has(evidence.Encoding) && !utf8.ValidString(previous) && utf8.RuneCountInString(content) < len(content) {
+		hidden |= evidence.Encoding // which legacy encoding the tool took the file for is not recorded
 	}
 	return text.Assumed(content, hidden)
 }
