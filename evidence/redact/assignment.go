@@ -58,9 +58,6 @@ func scanAssignment(text string, at, after int) (Finding, bool) {
 	if !ok {
 		return scanDescribed(text, nameEnd)
 	}
-	if hasPrefixFold(text[at:], "cookie") {
-		return cookieHeader(text, name, value)
-	}
 	literal := text[value.start:value.end]
 	named := nameStrength(name)
 	if strings.EqualFold(name, "pwd") && at > 0 && text[at-1] == ';' {
@@ -77,7 +74,7 @@ func scanAssignment(text string, at, after int) (Finding, bool) {
 	if named == weakName && hasPrefixFold(text[at:], "pass") && !hasPrefixFold(text[at:], "passw") {
 		return Finding{}, false
 	}
-	return randomToken(text, value.start)
+	return randomToken(text, value.start, named)
 }
 
 // scanDescribed allows more words, or a type, between the keyword and the operator: `secret access key: …`.
@@ -87,7 +84,7 @@ func scanDescribed(text string, from int) (Finding, bool) {
 		return Finding{}, false
 	}
 	if value, ok := valueAfter(text, end, false); ok {
-		return randomToken(text, value.start)
+		return randomToken(text, value.start, weakName)
 	}
 	return Finding{}, false
 }
@@ -121,6 +118,10 @@ func valueAfter(text string, nameEnd int, flag bool) (assigned, bool) {
 		return value, false
 	}
 	value.span, value.quoted = readValue(text, value.start)
+	if value.operator == ":" && !value.quoted && strings.HasPrefix(text[value.end:], " = ") {
+		value.operator = "=" // what was read is a type
+		value.span, value.quoted = readValue(text, value.end+len(" = "))
+	}
 	if end := strings.Index(text[value.start:value.end], "</"); value.operator == ">" {
 		if value.end = value.start + end; end < 0 {
 			value.end, value.operator = value.start, ","
@@ -199,16 +200,16 @@ func identifier(name string) bool {
 	return len(parts) <= 3 && len(name)-len(rest) <= 5 && words >= 8 && 2*words > len(rest)
 }
 
-// randomToken accepts a whole token that looks drawn by a machine, whatever it is assigned to.
-func randomToken(text string, start int) (Finding, bool) {
+// randomToken accepts a whole token that looks drawn by a machine.
+func randomToken(text string, start int, named strength) (Finding, bool) {
 	end := tokenBytes.end(text, start, longestValue)
 	token := text[start:end]
 	if len(token) < 12 || end < len(text) && strings.IndexByte("([{:", text[end]) >= 0 {
 		return Finding{}, false
 	}
 	quoted := strings.IndexByte("\"'`", text[start-1]) >= 0
-	ok := strings.ContainsAny(token, digits+"+/=") && random(token) && entropy(token) > 3.5 && (quoted || !selector(token)) && !identifier(token) && !acronyms(token)
-	return Finding{start, end, Assignment}, ok
+	drawn := random(token) && (named >= strongName && quoted || strings.ContainsAny(token, digits+"+/=") && entropy(token) > 3.5)
+	return Finding{start, end, Assignment}, drawn && (quoted || !selector(token)) && !identifier(token) && !acronyms(token)
 }
 
 // acronyms reports whether token is a constant like TLS_AES_128_GCM: short parts, of which several have no digit.

@@ -105,8 +105,8 @@ func isLetter(c byte) bool { return isLower(c | 0x20) }
 func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 
-// wordSet finds many words in one pass, without regard to ASCII case, by a hash of their first three bytes.
-type wordSet struct {
+// WordSet finds many words in one pass, without regard to ASCII case, by a hash of their first three bytes.
+type WordSet struct {
 	words []string
 	// first holds, for each hash, one more than the index of a word; next chains those that share it.
 	first [1 << hashBits]int32
@@ -114,16 +114,18 @@ type wordSet struct {
 }
 
 const (
-	hashBits     = 14
-	shortestWord = 3
+	hashBits = 14
+	// ShortestWord is the length that a WordSet needs of its words.
+	ShortestWord = 3
 )
 
 func hashOf(threeBytes uint32) uint32 {
 	return (threeBytes&0xffffff | 0x202020) * 0x9e3779b1 >> (32 - hashBits)
 }
 
-func newWordSet(words []string) *wordSet {
-	set := &wordSet{words: words, next: make([]int32, len(words))}
+// NewWordSet indexes words of at least ShortestWord bytes.
+func NewWordSet(words []string) *WordSet {
+	set := &WordSet{words: words, next: make([]int32, len(words))}
 	for i, word := range words {
 		hash := hashOf(uint32(word[0])<<16 | uint32(word[1])<<8 | uint32(word[2]))
 		set.next[i], set.first[hash] = set.first[hash], int32(i+1)
@@ -131,14 +133,14 @@ func newWordSet(words []string) *wordSet {
 	return set
 }
 
-// in yields the place and index of each word in text, in order of place.
-func (s *wordSet) in(text string) iter.Seq2[int, int] {
+// In yields the place and index of each word in text, in order of place.
+func (s *WordSet) In(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		var recent uint32
 		for i := range len(text) {
 			recent = recent<<8 | uint32(text[i])
 			for word := s.first[hashOf(recent)]; word != 0; word = s.next[word-1] {
-				at := i + 1 - shortestWord
+				at := i + 1 - ShortestWord
 				if at >= 0 && hasPrefixFold(text[at:], s.words[word-1]) && !yield(at, int(word-1)) {
 					return
 				}

@@ -12,7 +12,7 @@ import (
 
 // catalog is the built-in detectors, by the keywords that wake them.
 type catalog struct {
-	keywords *wordSet
+	keywords *WordSet
 	triggers []trigger
 	kinds    map[Kind]bool
 }
@@ -26,10 +26,28 @@ type trigger struct {
 // scanner looks for a secret by its surroundings, given a keyword at text[at:after].
 type scanner func(text string, at, after int) (Finding, bool)
 
+// preview is how much of a value it takes to judge it.
+const preview = 256
+
+// previewed makes a scanner read a long value to its end only if its beginning is secret.
+// Otherwise a line of keywords would be read again from each of them.
+func previewed(scan scanner) scanner {
+	return func(text string, at, after int) (Finding, bool) {
+		limit := min(len(text), after+preview)
+		f, ok := scan(text[:limit], at, after)
+		if ok && limit < len(text) && f.End > after+preview/2 {
+			if whole, ok := scan(text, at, after); ok {
+				return whole, true
+			}
+		}
+		return f, ok
+	}
+}
+
 // replaced are the rules whose keywords are too common for a regular expression. Scanners do their work.
 var replaced = []string{
 	"generic-api-key", "generic-password", "generic-credential-uri", "aws-secret-access-key",
-	"hashicorp-tf-password", "curl-auth-header", "curl-auth-user", "private-key",
+	"hashicorp-tf-password", "curl-auth-header", "curl-auth-user",
 }
 
 var builtIn = sync.OnceValue(func() *catalog {
@@ -41,16 +59,17 @@ var builtIn = sync.OnceValue(func() *catalog {
 			triggers[keyword] = t
 		}
 	}
-	scanFor(scanAssignment, "access", "auth", "api", "cred", "key", "secret", "token", "cookie", "pass", "psw", "pwd", "_pw", "-pw", ".pw")
+	scanFor(scanCookies, "cookie")
+	scanFor(previewed(scanAssignment), "access", "auth", "api", "cred", "key", "secret", "token", "pass", "psw", "pwd", "_pw", "-pw", ".pw")
 	scanFor(scanLoginCall, "login", "log_in", "authenticate")
-	scanFor(scanAuthorization, "authorization")
+	scanFor(previewed(scanAuthorization), "authorization")
 	scanFor(scanBearer, "bearer ")
 	scanFor(scanURL, "://")
 	scanFor(scanUserFlag, " -u", " --user")
 	scanFor(scanKeyBlock, "-----begin", "---- begin", "putty-user-key-file-")
 	scanFor(scanKeyTail, "-----end")
 
-	c := &catalog{kinds: map[Kind]bool{PrivateKey: true}}
+	c := &catalog{kinds: map[Kind]bool{}}
 	for _, r := range append(providerRules(), extraRules()...) {
 		c.kinds[r.ID] = true
 		for _, keyword := range r.Keywords {
@@ -59,7 +78,7 @@ var builtIn = sync.OnceValue(func() *catalog {
 			triggers[keyword] = t
 		}
 	}
-	c.keywords = newWordSet(slices.Sorted(maps.Keys(triggers)))
+	c.keywords = NewWordSet(slices.Sorted(maps.Keys(triggers)))
 	for _, keyword := range c.keywords.words {
 		c.triggers = append(c.triggers, triggers[keyword])
 	}
@@ -105,11 +124,15 @@ func (c *catalog) find(text string) []Finding {
 	var found []Finding
 	var woken []*rule
 	windows := map[*rule][]span{}
-	for at, keyword := range c.keywords.in(text) {
+	hidden := 0 // where the scanners' findings end
+	for at, keyword := range c.keywords.In(text) {
 		after := at + len(c.keywords.words[keyword])
 		for _, scan := range c.triggers[keyword].scanners {
+			if at+preview < hidden {
+				break
+			}
 			if f, ok := scan(text, at, after); ok {
-				found = append(found, f)
+				found, hidden = append(found, f), max(hidden, f.End)
 			}
 		}
 		rules := c.triggers[keyword].rules

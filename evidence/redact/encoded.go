@@ -10,6 +10,7 @@ import (
 const (
 	deepestEncoding = 5
 	shortestEncoded = 20
+	shortestEscaped = 14
 )
 
 // findEncoded searches the text inside base64 and hex. A run that holds a secret is hidden whole.
@@ -68,20 +69,19 @@ func printable(data []byte) bool {
 // findEscaped searches the words that have %41 or \u0041 escapes in them, as they read without.
 func findEscaped(text string, search func(string) []Finding) []Finding {
 	var found []Finding
-	for _, lead := range [...]string{"%", `\u00`} {
-		done := 0
+	for i, lead := range [...]string{"%", `\u00`} {
+		decode, done := [...]escape{percentEscape, backslashEscape}[i], 0
 		for at := range occurrences(text, lead) {
-			if _, ok := escapedByte(text[at:], lead); !ok || at < done {
+			if _, size := decode(text[at:]); size == 0 || at < done {
 				continue
 			}
 			start := bareBytes.start(text, at, min(at-done, longestValue))
-			done = bareBytes.end(text, at, longestValue)
-			if done-start < shortestEncoded {
+			if done = bareBytes.end(text, at, longestValue); done-start < shortestEscaped {
 				continue
 			}
 			// The name that a value is assigned to may stand before the word.
-			start = max(0, start-longestName/2)
-			plain, offsets := unescape(text[start:min(len(text), done+1)], lead)
+			start = nameBytes.start(text, max(0, start-longestName/2), longestName)
+			plain, offsets := unescape(text[start:min(len(text), done+1)], decode)
 			for _, f := range search(plain) {
 				found = append(found, Finding{start + offsets[f.Start], start + offsets[f.End], f.Kind})
 			}
@@ -90,26 +90,52 @@ func findEscaped(text string, search func(string) []Finding) []Finding {
 	return found
 }
 
-func escapedByte(text, lead string) (byte, bool) {
-	if len(text) < len(lead)+2 || !strings.HasPrefix(text, lead) || !hexBytes.all(text[len(lead):len(lead)+2]) {
-		return 0, false
+// escape reads one escape from the start of text, and returns its byte and its length, or no length.
+type escape func(text string) (c byte, size int)
+
+func percentEscape(text string) (byte, int) { return hexEscape(text, "%") }
+
+func hexEscape(text, lead string) (byte, int) {
+	size := len(lead) + 2
+	if len(text) < size || !strings.HasPrefix(text, lead) || !hexBytes.all(text[len(lead):size]) {
+		return 0, 0
 	}
-	c, _ := strconv.ParseUint(text[len(lead):len(lead)+2], 16, 8)
-	return byte(c), ' ' <= c && c <= '~' || c == '\n'
+	c, _ := strconv.ParseUint(text[len(lead):size], 16, 8)
+	return byte(c), size
+}
+
+// backslashEscape reads JSON's escapes, however often they were escaped again. A colour code reads as a space.
+func backslashEscape(text string) (byte, int) {
+	rest := strings.TrimLeft(text[:min(len(text), 32)], `\`)
+	slashes := min(len(text), 32) - len(rest)
+	if rest == "" || slashes == 0 && rest[0] != '\x1b' {
+		return 0, 0
+	}
+	c, size := hexEscape(rest, "u00")
+	if i := strings.IndexByte("nrt\"/\x1b", rest[0]); i >= 0 {
+		c, size = "\n\r\t\"/\x1b"[i], 1
+	}
+	if code, isColour := strings.CutPrefix(rest[size:], "["); c == '\x1b' && isColour {
+		if after, closed := strings.CutPrefix(strings.TrimLeft(code, digits+";"), "m"); closed {
+			c, size = ' ', len(rest)-len(after)
+		}
+	}
+	if size == 0 {
+		return '\\', slashes
+	}
+	return c, slashes + size
 }
 
 // unescape also returns where in text each byte of the result, and its end, came from.
-func unescape(text, lead string) (string, []int) {
+func unescape(text string, decode escape) (string, []int) {
 	plain, offsets := make([]byte, 0, len(text)), make([]int, 0, len(text)+1)
-	for at := 0; at < len(text); at++ {
-		offsets = append(offsets, at)
-		c, ok := escapedByte(text[at:], lead)
-		if ok {
-			at += len(lead) + 1
-		} else {
-			c = text[at]
+	for at := 0; at < len(text); {
+		c, size := decode(text[at:])
+		if size == 0 {
+			c, size = text[at], 1
 		}
-		plain = append(plain, c)
+		plain, offsets = append(plain, c), append(offsets, at)
+		at += size
 	}
 	return string(plain), append(offsets, len(text))
 }

@@ -45,9 +45,10 @@ func scanBearer(text string, _, after int) (Finding, bool) {
 	return Finding{after, end, Authorization}, end-after >= 16 && random(text[after:end])
 }
 
-// cookieHeader accepts the whole value of a Cookie or Set-Cookie header, if any cookie in it is random.
-func cookieHeader(text, name string, value assigned) (Finding, bool) {
-	if value.operator != ":" || !strings.HasSuffix(strings.ToLower(name), "cookie") {
+// scanCookies finds the whole value of a Cookie or Set-Cookie header, if any cookie in it is random.
+func scanCookies(text string, _, after int) (Finding, bool) {
+	value, ok := valueAfter(text[:min(len(text), after+preview)], after, false)
+	if !ok || value.operator != ":" {
 		return Finding{}, false
 	}
 	end := value.start

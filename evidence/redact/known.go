@@ -29,9 +29,9 @@ func distinctive(text string, found []Finding) []string {
 	return values
 }
 
-func findExact(values *wordSet, text string) []Finding {
+func findExact(values *WordSet, text string) []Finding {
 	var found []Finding
-	for at, word := range values.in(text) {
+	for at, word := range values.In(text) {
 		if value := values.words[word]; strings.HasPrefix(text[at:], value) {
 			found = append(found, Finding{at, at + len(value), KnownValue})
 		}

@@ -42,7 +42,7 @@ type Counts map[Kind]int
 type Redactor struct {
 	patterns []userPattern
 	allowed  []*regexp.Regexp
-	known    *wordSet
+	known    *WordSet
 }
 
 type userPattern struct {
@@ -58,7 +58,7 @@ func (r Redactor) Holds(text string) bool { return len(r.search(text, 0)) > 0 }
 func (r Redactor) Find(text string) []Finding {
 	found := r.search(text, 0)
 	if values := distinctive(text, found); len(values) > 0 {
-		found = append(found, r.admit(text, findExact(newWordSet(values), text))...)
+		found = append(found, r.admit(text, findExact(NewWordSet(values), text))...)
 	}
 	return merge(found)
 }
@@ -110,9 +110,14 @@ func (r Redactor) Knowing(values ...string) Redactor {
 	}
 	if len(words) > 0 {
 		slices.Sort(words)
-		r.known = newWordSet(slices.Compact(words))
+		r.known = NewWordSet(slices.Compact(words))
 	}
 	return r
+}
+
+// Allows reports whether one of the user's allow entries matches all of value.
+func (r Redactor) Allows(value string) bool {
+	return slices.ContainsFunc(r.allowed, func(allow *regexp.Regexp) bool { return allow.MatchString(value) })
 }
 
 // search returns every match, unmerged. depth counts the encodings that were taken off text.
@@ -141,11 +146,7 @@ func (r Redactor) admit(text string, found []Finding) []Finding {
 	if len(found) == 0 {
 		return nil
 	}
-	found = slices.DeleteFunc(found, func(f Finding) bool {
-		return f.Start == f.End || slices.ContainsFunc(r.allowed, func(allow *regexp.Regexp) bool {
-			return allow.MatchString(text[f.Start:f.End])
-		})
-	})
+	found = slices.DeleteFunc(found, func(f Finding) bool { return f.Start == f.End || r.Allows(text[f.Start:f.End]) })
 	return outside(r.markers(text), text, found)
 }
 

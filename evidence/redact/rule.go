@@ -32,6 +32,9 @@ type matcher struct {
 	skipsWords bool
 }
 
+// escapeRoom is how much longer than itself a match may be spelled.
+const escapeRoom = 16
+
 type requiredRun struct {
 	set    *byteSet
 	length int
@@ -45,7 +48,7 @@ func (r *rule) matcher() *matcher {
 		}
 		r.compiled = matcher{
 			pattern:    sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.Regex) }),
-			reach:      reachOf(tree),
+			reach:      reachOf(tree) + escapeRoom,
 			run:        runOf(tree),
 			minEntropy: entropyFloor(r.Filter),
 			skipsWords: strings.Contains(r.Filter, "tokenRatio"),
@@ -71,17 +74,23 @@ func (r *rule) find(found []Finding, text string, window span) []Finding {
 	if !m.run.in(part) {
 		return found
 	}
-	views := []string{part}
-	if plain := blankEscapes(part); plain != part {
-		views = append(views, plain)
+	found = r.match(found, part, func(at int) int { return window.start + at })
+	if strings.ContainsAny(part, "\\\x1b") {
+		if plain, offsets := unescape(part, backslashEscape); len(plain) < len(part) {
+			found = r.match(found, plain, func(at int) int { return window.start + offsets[at] })
+		}
 	}
-	for _, view := range views {
-		for _, groups := range m.pattern().FindAllStringSubmatchIndex(view, -1) {
-			start, end := secretGroup(groups, r.SecretGroup)
-			secret := strings.TrimRight(view[start:end], "\r\n")
-			if entropy(secret) >= m.minEntropy && !filler(secret) && !(m.skipsWords && wordy(secret)) {
-				found = append(found, Finding{window.start + start, window.start + start + len(secret), r.ID})
-			}
+	return found
+}
+
+// match adds the rule's matches in view. place maps an offset in view to one in the whole text.
+func (r *rule) match(found []Finding, view string, place func(int) int) []Finding {
+	m := r.matcher()
+	for _, groups := range m.pattern().FindAllStringSubmatchIndex(view, -1) {
+		start, end := secretGroup(groups, r.SecretGroup)
+		secret := strings.TrimRight(view[start:end], "\r\n")
+		if entropy(secret) >= m.minEntropy && !filler(secret) && !(m.skipsWords && wordy(secret)) {
+			found = append(found, Finding{place(start), place(start + len(secret)), r.ID})
 		}
 	}
 	return found
@@ -109,23 +118,6 @@ func secretGroup(groups []int, chosen int) (start, end int) {
 	}
 	return groups[0], groups[1]
 }
-
-// blankEscapes puts spaces over JSON escapes and colour codes, whose letters would hide the start of a word.
-func blankEscapes(text string) string {
-	if !strings.ContainsAny(text, "\\\x1b") {
-		return text
-	}
-	return escapePattern().ReplaceAllStringFunc(text, func(escape string) string {
-		if strings.HasSuffix(escape, `"`) {
-			return strings.Repeat(" ", len(escape)-1) + `"`
-		}
-		return strings.Repeat(" ", len(escape))
-	})
-}
-
-var escapePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\x1b|\\+u001[bB])\[[0-9;]*m|\\+[nrt"]`)
-})
 
 func entropyFloor(filter string) float64 {
 	_, rest, _ := strings.Cut(filter, `entropy(finding["secret"]) <`)
