@@ -19,7 +19,7 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 
 // Run implements world.Git.
 func (r *Repo) Run(call world.Call, disk world.Disk) (world.Reply, world.Git) {
-	return world.Reply{Stdout: text.Unknown}, r
+	return world.Reply{Stdout: text.Unknown()}, r
 }
 
 // Again gives a better start for the same timeline, if the records named the starting commit only later on.
