@@ -20,6 +20,8 @@ type Call struct {
 	Output evidence.Output
 	// Alone says that no other program wrote any of that stretch.
 	Alone bool
+	// Maybe says that the call may not have run.
+	Maybe bool
 }
 
 // Arg is one expanded argument. If it is not Known, Value is the word as it was written.
