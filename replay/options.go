@@ -1,6 +1,9 @@
 package replay
 
-import "example.com/recover/evidence"
+import (
+	"example.com/recover/evidence"
+	"example.com/recover/replay/shell"
+)
 
 // Options say what to replay.
 type Options struct {
@@ -12,4 +15,7 @@ type Options struct {
 	Latest bool
 	// Keep selects the paths whose every version keeps its content in Result.Histories.
 	Keep func(path string) bool
+	// Watch, if set, is shown each command, denied ones too, with the machine as it was just before.
+	// If the replay starts over, steps begin again at 1.
+	Watch func(origin Origin, event *evidence.Event, run evidence.Run, machine shell.Machine)
 }

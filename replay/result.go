@@ -2,6 +2,7 @@ package replay
 
 import (
 	"example.com/recover/evidence"
+	"example.com/recover/replay/git"
 )
 
 // Result is a project at one moment, with everything that was set aside.
@@ -15,8 +16,11 @@ type Result struct {
 	Lost, Later []File
 	Fragments   []Fragment
 	Links       []Link
-	Changes     []Change
-	Incidents   []Incident
+	// Base is the commit that gave the starting tree, if any; Commits are those beyond it, up to the moment.
+	Base      *git.Start
+	Commits   []git.Commit
+	Changes   []Change
+	Incidents []Incident
 	// Histories has every path that the project ever held.
 	Histories []History
 	Sessions  []Session

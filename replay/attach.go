@@ -1,0 +1,51 @@
+package replay
+
+import (
+	"slices"
+
+	"example.com/recover/evidence"
+)
+
+// attachment is rebuilt content. It stands outside the timeline, and so applies to any moment.
+type attachment struct {
+	path    string
+	content string
+	event   *evidence.Event
+}
+
+// takeAttachments reports whether the event is one that attaches content.
+func (e *engine) takeAttachments(event *evidence.Event) (found bool) {
+	for _, action := range event.Actions {
+		if a, ok := action.(evidence.Attach); ok {
+			found = true
+			if n := e.node(a.Path); a.Path != "" && n.inProject() {
+				e.attached = append(e.attached, attachment{n.rel, a.Content, event})
+			}
+		}
+	}
+	return found
+}
+
+// attach lays the attachments over the files, the latest last. It never displaces a recovered file,
+// and whichever content gives way becomes a fragment.
+func (e *engine) attach(result *Result) {
+	for _, a := range e.attached {
+		rebuilt := File{
+			Path: a.path, Label: Label{Reconstructed, Inferred, []Reason{Attached}},
+			Content: a.content, AsOf: a.event.Time(), Evidence: []evidence.Citation{a.event.Citation},
+		}
+		i, listed := slices.BinarySearchFunc(result.Files, rebuilt, byPath)
+		switch {
+		case !listed:
+			result.Files = slices.Insert(result.Files, i, rebuilt)
+		case result.Files[i].Status == Recovered:
+			result.Fragments = append(result.Fragments, Fragment{File: rebuilt})
+		default:
+			if result.Files[i].Status != Missing {
+				result.Fragments = append(result.Fragments, Fragment{File: result.Files[i]})
+			}
+			rebuilt.Executable = result.Files[i].Executable
+			result.Files[i] = rebuilt
+		}
+	}
+}

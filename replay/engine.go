@@ -1,0 +1,121 @@
+// Package replay plays a project's events in order over a partly known file system, finds the incidents,
+// and labels every file. It knows no agent's name, and touches neither the disk nor the clock.
+package replay
+
+import (
+	"iter"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/git"
+	"example.com/recover/replay/world"
+)
+
+// Run replays events, which must be in timeline order and may be asked for twice.
+func Run(events iter.Seq2[*evidence.Event, error], repo *git.Repo, options Options) (*Result, error) {
+	e, err := play(events, repo, options)
+	if err != nil {
+		return nil, err
+	}
+	if better, ok := e.repo.Again(); ok {
+		if e, err = play(events, better, options); err != nil {
+			return nil, err
+		}
+	}
+	return e.result()
+}
+
+// engine is a replay in progress.
+type engine struct {
+	*state
+	options Options
+	repo    *git.Repo
+
+	// The present event.
+	event    *evidence.Event
+	origin   *Origin
+	position position
+	replaced []held
+	// redacted says that the action in hand holds a redaction marker.
+	redacted bool
+	// fromGit says that the effects in hand come from a commit, not from the event.
+	fromGit bool
+	// touched says that the event has changed or shown a file of the project.
+	touched bool
+
+	changes    []Change
+	bystanders int
+	attached   []attachment
+	processes  map[processKey]process
+	tally      tally
+	losses
+	moments
+	contentIndex
+}
+
+func play(events iter.Seq2[*evidence.Event, error], repo *git.Repo, options Options) (*engine, error) {
+	e := &engine{
+		state: newState(options.Root, options.Mappings), options: options, repo: repo,
+		origin: &Origin{}, processes: map[processKey]process{},
+	}
+	e.lastPin = -1
+	for event, err := range events {
+		if err != nil {
+			return nil, err
+		}
+		if !e.takeAttachments(event) {
+			e.step(event)
+		}
+	}
+	return e, nil
+}
+
+func (e *engine) step(event *evidence.Event) {
+	e.stopIfPast(event.Time())
+	if e.event == nil || e.event.Thread != event.Thread {
+		e.epoch++
+	}
+	step := e.origin.Step + 1
+	e.event = event
+	e.followGit(step)
+	e.origin = &Origin{Citation: event.Citation, Step: step, Time: event.Time(), Tool: event.Tool}
+	e.position = positionBefore(step)
+	before := e.checkpoint()
+	e.touched = false
+	for _, action := range event.Actions {
+		e.act(action)
+	}
+	if e.touched || e.root.Contains(e.mapped(event.Workspace)) {
+		e.tally.addEvent(event)
+	}
+	e.settleLosses(before)
+	e.release()
+}
+
+// followGit takes in what git's objects say up to the event: the starting tree, commits made by hand, snapshots.
+func (e *engine) followGit(step int) {
+	var effects []world.Effect
+	effects, e.repo = e.repo.Before(e.inRepoTerms(e.event), e.state)
+	if len(effects) == 0 {
+		return
+	}
+	e.origin, e.position = &Origin{Step: step, Time: e.event.Time()}, positionBefore(step)
+	if e.hasSnapshot() {
+		e.origin.Citation = e.event.Citation
+	} else if start, ok := e.repo.BaseCommit(); ok && step == 1 {
+		e.origin, e.position = &Origin{Time: start.Time}, 0
+	}
+	e.fromGit, e.redacted = !e.hasSnapshot(), false
+	for _, effect := range effects {
+		e.apply(effect)
+	}
+	e.fromGit = false
+}
+
+func (e *engine) hasSnapshot() bool {
+	for _, action := range e.event.Actions {
+		if _, ok := action.(evidence.Snapshot); ok {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,196 @@
+package replay
+
+import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"io"
+	"strings"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+func (e *engine) observeAll(n *node, views []evidence.View) text.Match {
+	worst := text.Unchecked
+	for _, view := range views {
+		worst = max(worst, e.observe(n, view))
+	}
+	return worst
+}
+
+// observe takes in a fact about n, and says how it compares with what was known.
+func (e *engine) observe(n *node, fact evidence.Fact) text.Match {
+	e.touched = e.touched || n.inProject() && !e.fromGit
+	switch f := fact.(type) {
+	case evidence.Absent:
+		e.observeAbsent(n)
+	case evidence.Changed:
+		if v := n.file(); v != nil && !e.changedSinceToolUse(n) {
+			e.contradict(n, v.text.Doubted(text.UnseenChange))
+		}
+	case evidence.Exists:
+		if e.kind(n) != world.Folder && e.kind(n) != world.Link {
+			e.present(n)
+		}
+	case evidence.Mode:
+		if v := e.present(n); v.executable != f.Executable && v.source == fromWork && !e.fromGit {
+			e.push(n, OpMode, world.File).executable = f.Executable
+		} else {
+			v.executable = f.Executable
+		}
+	case evidence.View:
+		if e.redacted {
+			f.Hidden |= evidence.Redaction
+		}
+		next, match := e.present(n).text.Observe(f)
+		return e.learn(n, next, match)
+	case evidence.Size:
+		next, match := e.present(n).text.Measure(f)
+		return e.learn(n, next, match)
+	case evidence.Digest:
+		e.observeDigest(n, f)
+	}
+	return text.Unchecked
+}
+
+// present gives the version of a file that is seen to be there.
+func (e *engine) present(n *node) *version {
+	v := n.file()
+	if v == nil {
+		operation := OpSeen
+		if e.fromGit {
+			operation = OpBase
+		} else if e.kind(n) == world.Absent {
+			operation = OpUnseen
+		}
+		if v = e.push(n, operation, world.File); e.fromGit {
+			v.source = fromGit
+		}
+		e.cite(v)
+	}
+	e.confirm(v)
+	return v
+}
+
+// learn stores what an observation made of n's text.
+func (e *engine) learn(n *node, next text.Text, match text.Match) text.Match {
+	v := n.file()
+	if match != text.Agreed && e.overlapsView(n) {
+		next = next.Doubted(text.Overlap)
+	}
+	switch {
+	case match == text.Contradicted:
+		v = e.contradict(n, next)
+	case match == text.Revised || v.shaken && match != text.Agreed:
+		v = e.push(n, OpSeen, world.File)
+		if v.source == fromGit {
+			v.source = fromView
+		}
+	}
+	if e.fromGit && next.Known() != v.text.Known() {
+		v.source = fromGit
+	}
+	if e.setText(n, v, next); next.Doubt() == 0 {
+		v.shaken, v.lateDoubt = false, 0
+	}
+	e.cite(v)
+	return match
+}
+
+// contradict starts a version after a change that no record shows.
+func (e *engine) contradict(n *node, content text.Text) *version {
+	old := n.file()
+	old.endedUnseen = old.from < e.position
+	v := e.push(n, OpUnseen, world.File)
+	if e.fromGit {
+		v.source = fromGit
+	} else {
+		e.weighUnseenChange(n, old, content)
+		if v.source == fromGit {
+			v.source = fromView
+		}
+	}
+	e.setText(n, v, content)
+	e.noteLateDoubt(v, content.Doubt())
+	return v
+}
+
+func (e *engine) observeAbsent(top *node) {
+	if e.kind(top) == world.Absent {
+		return
+	}
+	top.walk(func(n *node) {
+		if old := n.current(); old != nil && old.kind != world.Absent {
+			if old.presence != mayNotExist && !e.fromGit {
+				e.noteLoss(n, old, old.text.Known(), unnoticed)
+			}
+			e.push(n, OpUnseen, world.Absent)
+		} else if old != nil {
+			old.shaken = false
+		}
+		n.folder, n.emptiedIn = world.Absent, e.epoch
+	})
+}
+
+func (e *engine) observeDigest(n *node, digest evidence.Digest) {
+	dated := digest.Since == 0
+	if !dated && n.file() == nil {
+		return
+	}
+	v := n.file()
+	if dated {
+		v = e.present(n)
+	}
+	spellings := v.text.Spellings()
+	for _, spelling := range spellings {
+		if digest.Hidden.Has(evidence.LineEndings) {
+			spelling = strings.ReplaceAll(spelling, "\r\n", "\n")
+		}
+		if digest.Hidden.Has(evidence.BOM) {
+			spelling = strings.TrimPrefix(spelling, "\ufeff")
+		}
+		if !hasDigest(spelling, digest) {
+			continue
+		}
+		proven, match := v.text.Observe(evidence.WholeView(spelling, digest.Hidden))
+		if dated {
+			e.learn(n, proven, min(match, text.Agreed))
+		} else if v.lateDoubt == 0 || v.lateDoubtAt < digest.Since {
+			e.setText(n, v, proven) // otherwise the digest may be older than the doubt
+		}
+		return
+	}
+	if _, exact := v.text.Exact(); dated && exact {
+		e.contradict(n, v.text.Doubted(text.Superseded))
+	} else if dated && spellings != nil {
+		e.contradict(n, v.text.Doubted(text.UnseenChange))
+	}
+}
+
+func hasDigest(content string, digest evidence.Digest) bool {
+	const shortestProof = 7 // git's default abbreviation
+	var h hash.Hash
+	switch digest.Algorithm {
+	case evidence.SHA256:
+		h = sha256.New()
+	case evidence.SHA512:
+		h = sha512.New()
+	case evidence.MD5:
+		h = md5.New()
+	case evidence.SHA1:
+		h = sha1.New()
+	case evidence.GitBlob:
+		h = sha1.New()
+		fmt.Fprintf(h, "blob %d\x00", len(content))
+	default:
+		return false
+	}
+	io.WriteString(h, content)
+	return len(digest.Hex) >= shortestProof && strings.HasPrefix(hex.EncodeToString(h.Sum(nil)), digest.Hex)
+}
