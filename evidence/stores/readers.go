@@ -3,11 +3,17 @@ package stores
 import (
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/events"
+	"example.com/recover/evidence/gemini"
+	"example.com/recover/evidence/pi"
+	"example.com/recover/evidence/qwen"
 )
 
 // Readers lists every recorder that is understood. The first to claim a file reads it.
 func Readers() []evidence.Reader {
 	return []evidence.Reader{
 		events.Reader{},
+		qwen.Reader{},
+		gemini.Reader{},
+		pi.Reader{},
 	}
 }
