@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -140,3 +141,53 @@ func unquoted(raw []byte) []byte {
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw) // the error only reports U+FFFD
 	return text
 }
+
+// Span is where a value lies in the data. The zero Span is no value.
+type Span struct{ From, To int }
+
+// Span runs read, which may leave the next value unread, and returns where that value lay.
+func (w *Walker) Span(read func()) Span {
+	before := w.Offset()
+	if read(); w.Offset() == before {
+		w.Raw()
+	}
+	to := w.Offset()
+	return Span{to - len(bytes.TrimLeft(w.data[before:to], ",: \t\r\n")), to}
+}
+
+// Strings reads an array of strings.
+func (w *Walker) Strings() []string {
+	var all []string
+	for range w.Array() {
+		all = append(all, w.String())
+	}
+	return all
+}
+
+// Word reads a string that is only compared. The result may be a part of the data.
+func (w *Walker) Word() []byte { return unquoted(w.Raw()) }
+
+// Text decodes a message's content that Raw returned: a string, or a list of blocks whose "text" members it joins.
+func Text(raw []byte) string {
+	if len(raw) == 0 || raw[0] != '[' {
+		return Unquote(raw)
+	}
+	return strings.Join(Texts(raw), "\n")
+}
+
+// Texts gives the "text" members of a list of blocks that Raw returned.
+func Texts(raw []byte) (texts []string) {
+	_ = Walk(raw, func(w *Walker) { // Raw has checked the syntax
+		for range w.Array() {
+			for name := range w.Object() {
+				if string(name) == "text" {
+					texts = append(texts, w.String())
+				}
+			}
+		}
+	})
+	return texts
+}
+
+// Bytes gives the JSON within a span as a part of the data.
+func (w *Walker) Bytes(at Span) []byte { return w.data[at.From:at.To] }

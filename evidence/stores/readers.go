@@ -2,6 +2,8 @@ package stores
 
 import (
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/claude"
+	"example.com/recover/evidence/codex"
 	"example.com/recover/evidence/events"
 	"example.com/recover/evidence/gemini"
 	"example.com/recover/evidence/pi"
@@ -13,6 +15,8 @@ func Readers() []evidence.Reader {
 	return []evidence.Reader{
 		events.Reader{},
 		qwen.Reader{},
+		claude.Reader{},
+		codex.Reader{},
 		gemini.Reader{},
 		pi.Reader{},
 	}
