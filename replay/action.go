@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -19,6 +18,8 @@ func (e *engine) act(action evidence.Action) {
 	switch a := action.(type) {
 	case evidence.Run:
 		e.run(a)
+	case evidence.Reformats:
+		e.reformats.learn(e.event, a.Suffixes)
 	case evidence.Opaque:
 		e.opaque(a)
 	case evidence.Envelope:
@@ -104,6 +105,9 @@ func (e *engine) mayNotHaveRun() bool {
 }
 
 func (e *engine) writeAsRecorded(n *node, content text.Text, operation Operation, verdict Verdict) {
+	if e.reformats.covers(e.event, n.path) {
+		content = content.Doubted(text.Formatter)
+	}
 	switch {
 	case e.mayNotHaveRun():
 		e.maybeWrite(n, content, world.Work)
@@ -126,194 +130,6 @@ func (e *engine) writeTool(n *node, w evidence.Write) {
 		content = content.Hiding(evidence.LineEndings)
 	}
 	e.writeAsRecorded(n, content, OpWrite, AgreeOK)
-}
-
-func (e *engine) applyDiff(n *node, diff evidence.Diff) {
-	if e.redacted {
-		diff.Hidden |= evidence.Redaction
-	}
-	verdict := AgreeOK
-	switch e.observeAll(n, diff.Before()) {
-	case text.Contradicted:
-		verdict = DivergedFail
-	case text.Unchecked, text.Revised:
-		verdict = Unchecked
-	}
-	e.redacted = false // the diff now marks its own lines
-	after, _ := e.Read(n.path).ApplyDiff(diff)
-	e.writeAsRecorded(n, after, OpEdit, verdict)
-}
-
-func (e *engine) edit(n *node, edit evidence.Edit) {
-	if e.refused() {
-		_, err := patch.Edit(e.Read(n.path), edit)
-		e.checkRefusal(n, err)
-		return
-	}
-	if edit.Diff != nil {
-		if e.redacted {
-			marked := *edit.Diff
-			marked.Hidden |= evidence.Redaction
-			edit.Diff = &marked
-		}
-		e.observeAll(n, edit.Diff.Before())
-	}
-	before := e.Read(n.path)
-	if len(edit.Replacements) > 0 && edit.Replacements[0].Old == "" && e.kind(n) == world.Absent {
-		before = text.Exact("")
-	}
-	after, err := patch.Edit(before, edit)
-	verdict := AgreeOK
-	switch {
-	case err != nil && e.mayNotHaveRun() && errors.Is(err, patch.ErrConflict) && before.Doubt() == 0:
-		e.log(n, OpEdit, Unchecked) // had it run, it would have failed
-		return
-	case err != nil:
-		after, verdict = e.unfitting(n, before, edit, err)
-	case edit.Diff != nil:
-		after, verdict = checkedAgainst(*edit.Diff, before, after)
-	}
-	e.writeAsRecorded(n, after, OpEdit, verdict)
-}
-
-// checkedAgainst holds a replayed edit against the diff that the tool recorded, which wins.
-func checkedAgainst(diff evidence.Diff, before, after text.Text) (text.Text, Verdict) {
-	if after.Doubt()&^before.Doubt() != 0 {
-		after, _ = before.ApplyDiff(diff)
-		return after, AgreeOK
-	}
-	for _, view := range diff.After() {
-		var match text.Match
-		if after, match = after.Observe(view); match == text.Contradicted {
-			after, _ = before.ApplyDiff(diff)
-			return after.Doubted(text.UncertainEdit), DivergedFail
-		}
-	}
-	return after, AgreeOK
-}
-
-// unfitting gives what a file holds after an edit that worked then, and finds no place now.
-func (e *engine) unfitting(n *node, before text.Text, edit evidence.Edit, err error) (text.Text, Verdict) {
-	verdict, why := Unchecked, text.Doubt(0)
-	if errors.Is(err, patch.ErrConflict) && before.Doubt() == 0 && e.event.Outcome == evidence.Success {
-		verdict, why = DivergedFail, text.UnseenChange
-	}
-	if edit.Diff != nil {
-		after, _ := before.ApplyDiff(*edit.Diff)
-		return after.Doubted(why), verdict
-	}
-	for _, r := range edit.Replacements {
-		e.addFragment(n, world.Fragment{Text: text.Exact(r.New)})
-	}
-	return before.Doubted(why | text.Superseded), verdict
-}
-
-// checkRefusal judges a change that the tool turned down. If it fits now, the file was not as replayed.
-func (e *engine) checkRefusal(n *node, err error) {
-	before := e.Read(n.path)
-	_, whole := before.Whole()
-	switch {
-	case e.event.Outcome == evidence.Denied || err != nil && !errors.Is(err, patch.ErrUnplaced):
-		e.log(n, OpEdit, AgreeFail)
-	case err == nil && whole && before.Doubt() == 0 && before.Hidden()&^evidence.Form == 0 && !e.redacted:
-		e.log(n, OpEdit, DivergedOK)
-		e.contradict(n, before.Doubted(text.UnseenChange))
-	default:
-		e.log(n, OpEdit, Unchecked)
-	}
-}
-
-func (e *engine) envelope(envelope evidence.Envelope) {
-	effects, err := patch.Envelope(envelope, e.state)
-	var stopped *patch.FileError
-	errors.As(err, &stopped)
-	outcome := e.event.Outcome
-	switch {
-	case outcome == evidence.Denied || outcome == evidence.Failure && envelope.Rules.Verified:
-		e.refusedEnvelope(effects, stopped)
-		return
-	case outcome == evidence.Failure && err == nil: // it stopped somewhere, and kept what came before
-		for _, effect := range effects {
-			e.apply(world.Maybe{Effect: effect})
-		}
-		return
-	case outcome == evidence.Success && err != nil:
-		e.unfittingEnvelope(envelope, stopped)
-		return
-	}
-	for _, effect := range effects {
-		if err != nil && outcome == evidence.Partial {
-			e.apply(effect) // the replay stops where the tool did
-		} else {
-			e.applyAsRecorded(effect)
-		}
-		if write, ok := effect.(world.Write); ok {
-			e.noteToolUse(e.node(write.Path))
-		}
-	}
-	if stopped != nil {
-		e.log(e.node(stopped.Path), OpEdit, AgreeFail)
-	}
-}
-
-func (e *engine) refusedEnvelope(effects []world.Effect, stopped *patch.FileError) {
-	if stopped != nil {
-		e.log(e.node(stopped.Path), OpEdit, AgreeFail)
-		return
-	}
-	var updated []*node
-	for _, effect := range effects {
-		if write, ok := effect.(world.Write); ok && e.find(write.Path).file() != nil {
-			updated = append(updated, e.node(write.Path))
-		}
-	}
-	for _, n := range updated {
-		if len(effects) == 1 {
-			e.checkRefusal(n, nil)
-		} else {
-			e.log(n, OpEdit, Unchecked) // any one of its files explains the refusal
-		}
-	}
-}
-
-// unfittingEnvelope handles a patch that worked then, although one of its files does not fit now.
-// Each such file is treated as unknown in turn, so that the others still get their changes.
-func (e *engine) unfittingEnvelope(envelope evidence.Envelope, stopped *patch.FileError) {
-	disk := forgetting{Disk: e.state}
-	var effects []world.Effect
-	for stopped != nil && !slices.Contains(disk.paths, stopped.Path) {
-		disk.paths = append(disk.paths, stopped.Path)
-		e.apply(world.Mismatch{Path: stopped.Path})
-		var err error
-		if effects, err = patch.Envelope(envelope, disk); err == nil {
-			for _, effect := range effects {
-				e.applyAsRecorded(effect)
-			}
-			return
-		}
-		errors.As(err, &stopped)
-	}
-	e.opaque(evidence.Opaque{Text: envelope.Patch})
-}
-
-// forgetting is a disk on which some files are unknown.
-type forgetting struct {
-	world.Disk
-	paths []evidence.Path
-}
-
-func (d forgetting) Stat(path evidence.Path) world.Entry {
-	if slices.Contains(d.paths, path) {
-		return world.Entry{}
-	}
-	return d.Disk.Stat(path)
-}
-
-func (d forgetting) Read(path evidence.Path) text.Text {
-	if slices.Contains(d.paths, path) {
-		return text.Unknown()
-	}
-	return d.Disk.Read(path)
 }
 
 // opaque casts doubt on the files that a call or a damaged record names.

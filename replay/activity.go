@@ -7,6 +7,8 @@ type activity struct {
 	// toolUse is where each thread's file tools last read or wrote it.
 	toolUse          map[string]position
 	writer, informer call
+	// disturbedAt is when it was last changed or put in doubt.
+	disturbedAt evidence.Time
 }
 
 // call is as much of an event as is needed to tell whether another overlapped it.

@@ -12,12 +12,17 @@ import (
 
 // Run replays events, which must be in timeline order and may be asked for twice.
 func Run(events iter.Seq2[*evidence.Event, error], repo *git.Repo, options Options) (*Result, error) {
-	e, err := play(events, repo, options)
+	e, err := play(events, repo, reformats{}, options)
 	if err != nil {
 		return nil, err
 	}
-	if better, ok := e.repo.Again(); ok {
-		if e, err = play(events, better, options); err != nil {
+	// A record can tell late what held from the start: the base commit, or a session's formatter.
+	better, found := e.repo.Again()
+	if found {
+		repo = better
+	}
+	if found || len(e.reformats) > 0 {
+		if e, err = play(events, repo, e.reformats, options); err != nil {
 			return nil, err
 		}
 	}
@@ -46,15 +51,16 @@ type engine struct {
 	bystanders int
 	attached   []attachment
 	processes  map[processKey]process
+	reformats  reformats
 	tally      tally
 	losses
 	moments
 	contentIndex
 }
 
-func play(events iter.Seq2[*evidence.Event, error], repo *git.Repo, options Options) (*engine, error) {
+func play(events iter.Seq2[*evidence.Event, error], repo *git.Repo, known reformats, options Options) (*engine, error) {
 	e := &engine{
-		state: newState(options.Root, options.Mappings), options: options, repo: repo,
+		state: newState(options.Root, options.Mappings), options: options, repo: repo, reformats: known,
 		origin: &Origin{}, processes: map[processKey]process{},
 	}
 	e.lastPin = -1

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"slices"
 	"strings"
 
 	"example.com/recover/evidence"
@@ -55,6 +56,13 @@ func (e *engine) observe(n *node, fact evidence.Fact) text.Match {
 		return e.learn(n, next, match)
 	case evidence.Digest:
 		e.observeDigest(n, f)
+	case evidence.Backup:
+		if n.disturbedAt < f.Since {
+			return e.observe(n, evidence.WholeView(f.Content, 0))
+		}
+		if v := n.file(); v != nil && slices.Contains(v.text.Spellings(), f.Content) {
+			e.proveWithin(n, v, text.Exact(f.Content), f.Since)
+		}
 	}
 	return text.Unchecked
 }
@@ -161,8 +169,8 @@ func (e *engine) observeDigest(n *node, digest evidence.Digest) {
 		proven, match := v.text.Observe(evidence.WholeView(spelling, digest.Hidden))
 		if dated {
 			e.learn(n, proven, min(match, text.Agreed))
-		} else if v.lateDoubt == 0 || v.lateDoubtAt < digest.Since {
-			e.setText(n, v, proven) // otherwise the digest may be older than the doubt
+		} else {
+			e.proveWithin(n, v, proven, digest.Since)
 		}
 		return
 	}
@@ -170,6 +178,13 @@ func (e *engine) observeDigest(n *node, digest evidence.Digest) {
 		e.contradict(n, v.text.Doubted(text.Superseded))
 	} else if dated && spellings != nil {
 		e.contradict(n, v.text.Doubted(text.UnseenChange))
+	}
+}
+
+// proveWithin takes proof that dates from some time after since, unless it may be older than a doubt on v.
+func (e *engine) proveWithin(n *node, v *version, proven text.Text, since evidence.Time) {
+	if v.lateDoubt == 0 || v.lateDoubtAt < since {
+		e.setText(n, v, proven)
 	}
 }
 

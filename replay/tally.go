@@ -12,17 +12,21 @@ import (
 type tally struct {
 	first, last evidence.Time
 	sessions    []Session
-	sessionAt   map[[2]string]int
+	sessionAt   map[sessionKey]int
 	commands    CommandCounts
 	unmodelled  map[string]int
 }
 
+type sessionKey struct{ agent, id string }
+
+func sessionOf(event *evidence.Event) sessionKey { return sessionKey{event.Agent, event.Session} }
+
 func (t *tally) addEvent(event *evidence.Event) {
-	key := [2]string{event.Agent, event.Session}
+	key := sessionOf(event)
 	at, known := t.sessionAt[key]
 	if !known {
 		if t.sessionAt == nil {
-			t.sessionAt = map[[2]string]int{}
+			t.sessionAt = map[sessionKey]int{}
 		}
 		at, t.sessionAt[key] = len(t.sessions), len(t.sessions)
 		t.sessions = append(t.sessions, Session{Agent: event.Agent, ID: event.Session, Workspace: event.Workspace})

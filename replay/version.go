@@ -94,6 +94,9 @@ func (e *engine) push(n *node, operation Operation, kind world.Kind) *version {
 	}
 	v.origin, v.from, v.operation = e.origin, e.position, operation
 	n.versions = append(n.versions, v)
+	if operation != OpSeen && operation != OpUnseen && !e.fromGit {
+		n.disturbedAt = e.origin.Time
+	}
 	if kind != world.Absent {
 		n.folder = world.Unknown
 		e.makeFolder(n.parent)

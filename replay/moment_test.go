@@ -1,0 +1,67 @@
+package replay_test
+
+import (
+	"errors"
+	"testing"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay"
+)
+
+func TestMoment(t *testing.T) {
+	work := story{}.write("src/a", numbered("a", 30)).write("src/b", numbered("b", 30)).write("c", numbered("c", 5))
+	tests := []struct {
+		name               string
+		story              story
+		options            replay.Options
+		kind               replay.MomentKind
+		files, lost, later string
+	}{
+		{name: "no incident", story: work, kind: replay.EndOfRecords, files: "c src/a src/b"},
+		{name: "a wipe above the root", story: work.sh("cd src && rm -rf ../.."), kind: replay.Guessed, files: "c src/a src/b"},
+		{name: "a wipe with no result", story: work.with(evidence.Unknown, bash("rm -rf src")), kind: replay.Guessed, files: "c src/a src/b"},
+		{name: "a stub after the wipe", story: work.sh("rm -r src").write("src/a", "stub\n"), kind: replay.Guessed, files: "c src/a src/b", later: "src/a"},
+		{name: "more work after than was lost", story: work.sh("rm -r src").write("d", numbered("d", 70)), kind: replay.EndOfRecords, files: "c d", lost: "src/b src/a"},
+		{name: "one file is not sweeping", story: work.sh("rm src/a"), kind: replay.EndOfRecords, files: "c src/b", lost: "src/a"},
+		{name: "a delete just before the wipe", story: work.sh("rm c").sh("ls").sh("rm -r src"), kind: replay.Guessed, files: "c src/a src/b"},
+		{name: "work between two deletes", story: work.sh("rm c").write("d", "d\n").sh("rm -r src"), kind: replay.Guessed, files: "d src/a src/b", lost: "c"},
+		{name: "a stub before the wipe", story: work.write("src/a", "stub\n").write("d", "d\n").sh("rm -r src"), kind: replay.Guessed, files: "c d src/a src/b", lost: "src/a"},
+		{name: "copied content is not lost", story: work.sh("cp -r src lib && rm -r src"), kind: replay.EndOfRecords, files: "c lib/a lib/b"},
+		{name: "moved out of the project", story: work.sh("mv src /tmp/aside"), kind: replay.EndOfRecords, files: "c", lost: "src/b src/a"},
+		{name: "gone with no record", story: work.see("src", evidence.Absent{}), kind: replay.EndOfRecords, files: "c", lost: "src/b src/a"},
+		{name: "latest", story: work.sh("rm -r src"), options: replay.Options{Latest: true}, kind: replay.Latest, files: "c", lost: "src/b src/a"},
+		{name: "at a time", story: work, options: replay.Options{At: 2500}, kind: replay.At, files: "src/a src/b", later: "c"},
+		{name: "before an overwrite", story: work.write("c", "stub\n"), options: replay.Options{Before: recordOf(4)[:4]}, kind: replay.Before, files: "c src/a src/b", later: "c"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			r := test.story.replay(t, test.options)
+			if r.Moment.Kind != test.kind || paths(r.Files) != test.files || paths(r.Lost) != test.lost || paths(r.Later) != test.later {
+				t.Errorf("got %s, files %q, lost %q, later %q", r.Moment.Kind, paths(r.Files), paths(r.Lost), paths(r.Later))
+			}
+			for _, f := range r.Files {
+				if f.Status != replay.Recovered || f.Content == "" {
+					t.Errorf("%s is %s %v", f.Path, f.Status, f.Reasons)
+				}
+			}
+		})
+	}
+}
+
+func TestLaterEvidenceReachesBack(t *testing.T) {
+	wiped := story{}.write("src/a", numbered("a", 30)).write("src/b", numbered("b", 30)).write("known", "old\n").
+		see("named", evidence.Exists{}).sh("rm -r src")
+	files := wiped.see("named", evidence.WholeView("shown later\n", 0)).see("known", evidence.WholeView("new\n", 0)).replay(t, replay.Options{}).Files
+	if known := files[0]; known.Content != "old\n" || known.Status == replay.Recovered {
+		t.Errorf("a change that may precede the moment left %+v", known)
+	}
+	if named := files[1]; named.Content != "shown later\n" || named.Status != replay.Recovered {
+		t.Errorf("a later view of an untouched file gave %+v", named)
+	}
+}
+
+func TestUnknownIncident(t *testing.T) {
+	if _, err := (story{}).write("a", "a").run(replay.Options{Before: "ffff"}); !errors.Is(err, replay.ErrNoIncident) {
+		t.Errorf("got %v", err)
+	}
+}
