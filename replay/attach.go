@@ -2,6 +2,8 @@ package replay
 
 import (
 	"slices"
+	"sort"
+	"strings"
 
 	"example.com/recover/evidence"
 )
@@ -35,11 +37,13 @@ func (e *engine) attach(result *Result) {
 			Content: a.content, AsOf: a.event.Time(), Evidence: []evidence.Citation{a.event.Citation},
 		}
 		i, listed := slices.BinarySearchFunc(result.Files, rebuilt, byPath)
+		step := result.Moment.Step
 		switch {
 		case !listed:
 			result.Files = slices.Insert(result.Files, i, rebuilt)
 		case result.Files[i].Status == Recovered:
 			result.Fragments = append(result.Fragments, Fragment{File: rebuilt})
+			step++
 		default:
 			if result.Files[i].Status != Missing {
 				result.Fragments = append(result.Fragments, Fragment{File: result.Files[i]})
@@ -47,5 +51,18 @@ func (e *engine) attach(result *Result) {
 			rebuilt.Executable = result.Files[i].Executable
 			result.Files[i] = rebuilt
 		}
+		origin := Origin{Citation: a.event.Citation, Step: step, Time: a.event.Time(), Tool: a.event.Tool}
+		result.addVersion(Version{Origin: origin, Operation: OpAttach, Size: len(a.content), File: rebuilt, Kept: true})
 	}
+}
+
+// addVersion puts a version into its file's history, after all others of its step.
+func (r *Result) addVersion(v Version) {
+	i, found := slices.BinarySearchFunc(r.Histories, v.File.Path, func(h History, path string) int { return strings.Compare(h.Path, path) })
+	if !found {
+		r.Histories = slices.Insert(r.Histories, i, History{Path: v.File.Path})
+	}
+	versions := r.Histories[i].Versions
+	at := sort.Search(len(versions), func(j int) bool { return versions[j].Step > v.Step })
+	r.Histories[i].Versions = slices.Insert(versions, at, v)
 }
