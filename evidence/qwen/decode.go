@@ -3,6 +3,7 @@ package qwen
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/recover/evidence"
@@ -106,7 +107,7 @@ func (c *call) read() []evidence.Action {
 		return nil
 	case c.text == "(read_file completed with no output)":
 		return toolcall.Observe(c.Path, evidence.WholeView("", hidden))
-	case strings.HasPrefix(c.text, "Showing lines "):
+	case strings.HasPrefix(c.text, "Showing lines ") && !c.display.Is(""):
 		return toolcall.Observe(c.Path, window(c.text, hidden)...)
 	case c.display.String() != "" || !c.display.Exists() && isNotice(c.text, c.Path) || strings.HasPrefix(c.text, tooLarge):
 		return toolcall.Observe(c.Path, evidence.Exists{})
@@ -178,12 +179,10 @@ func (c *call) edit(old, replacement string) []evidence.Action {
 
 // newFileHides is the form that the tool gives scripts on Windows without recording it.
 func newFileHides(file evidence.Path) evidence.Hidden {
-	switch extension := strings.ToLower(path.Ext(string(file))); {
-	case file.Windows() && (extension == ".bat" || extension == ".cmd" || extension == ".ps1"):
+	if file.Windows() && slices.Contains([]string{".bat", ".cmd", ".ps1"}, path.Ext(file.Key())) {
 		return evidence.LineEndings | evidence.BOM
-	default:
-		return 0
 	}
+	return 0
 }
 
 func preview(text string, hidden evidence.Hidden) []evidence.View {

@@ -91,7 +91,9 @@ func (c Call) Index(entry evidence.Entry, index *evidence.Index) {
 
 // Word makes the name of a tool or shape fit for a problem's detail, which never quotes content.
 func Word(name string) string {
-	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.$", r) }
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.$", r)
+	}
 	if name == "" || len(name) > 64 || strings.ContainsFunc(name, odd) {
 		return "(unnamed)"
 	}

@@ -1,0 +1,88 @@
+package opencode
+
+import (
+	"bufio"
+	"bytes"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	_ "modernc.org/sqlite" // registers the driver
+
+	"example.com/recover/evidence/rawjson"
+)
+
+// messageRows names every column that leaves the database. No account, credential, share or permission is among them.
+const messageRows = `
+SELECT m.id, json_object('id', s.id, 'directory', s.directory, 'version', s.version), m.data, p.data
+FROM message m JOIN session s ON s.id = m.session_id LEFT JOIN part p ON p.message_id = m.id
+ORDER BY m.time_created, m.id, p.id`
+
+// newerRows are the messages of a second set of tools. They are kept, and reported, but not yet understood.
+const newerRows = `
+SELECT m.id, json_object('id', s.id, 'directory', s.directory, 'version', s.version), json_object('unread', m.type), m.data
+FROM session_message m JOIN session s ON s.id = m.session_id WHERE m.type IN ('assistant', 'shell')
+ORDER BY m.time_created, m.id`
+
+// Export writes a line for each message with its parts, oldest first, so that new work only adds lines.
+func (Reader) Export(copyPath string, w io.Writer) error {
+	db, err := sql.Open("sqlite", copyPath)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	out := bufio.NewWriter(w)
+	if err := export(db, messageRows, out); err != nil {
+		return fmt.Errorf("not a readable OpenCode database: %w", err)
+	}
+	var newer bool
+	if err := db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE name = 'session_message'`).Scan(&newer); err != nil {
+		return err
+	}
+	if newer {
+		if err := export(db, newerRows, out); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+// export leaves write errors to out, which keeps the first until it is flushed.
+func export(db *sql.DB, query string, out *bufio.Writer) error {
+	rows, err := db.Query(query)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	current, closing := "", ""
+	for rows.Next() {
+		var id string
+		var session, info, part sql.RawBytes
+		if err := rows.Scan(&id, &session, &info, &part); err != nil {
+			return err
+		}
+		if id != current || closing == "" {
+			fmt.Fprintf(out, `%s{"%s":%s,"info":%s,"parts":[`, closing, sessionMember, session, oneLine(info))
+			current, closing = id, "]}\n"
+		} else {
+			out.WriteByte(',')
+		}
+		out.Write(oneLine(part))
+	}
+	out.WriteString(closing)
+	return rows.Err()
+}
+
+// oneLine keeps a row from spoiling the line around it: what is not JSON becomes a string.
+func oneLine(data []byte) []byte {
+	if data == nil || bytes.IndexByte(data, '\n') < 0 && rawjson.Walk(data, func(*rawjson.Walker) {}) == nil {
+		return data
+	}
+	var compact bytes.Buffer
+	if json.Compact(&compact, data) == nil {
+		return compact.Bytes()
+	}
+	quoted, _ := json.Marshal(string(data)) // a string always encodes
+	return quoted
+}

@@ -1,0 +1,20 @@
+package toolcall
+
+import (
+	"strings"
+
+	"example.com/recover/evidence"
+)
+
+// EnvelopePaths gives the files that a patch in the "*** Begin Patch" language names, in order.
+func EnvelopePaths(patch string, dir evidence.Path) []evidence.Path {
+	var paths []evidence.Path
+	for line := range strings.Lines(patch) {
+		if header, name, ok := strings.Cut(line, ":"); ok && strings.HasPrefix(header, "*** ") && Mentions(header, " File", " Move to") {
+			if path := dir.Resolve(strings.TrimSpace(name)); path != "" {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
