@@ -4,8 +4,12 @@ import (
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/claude"
 	"example.com/recover/evidence/codex"
+	"example.com/recover/evidence/copilot"
+	"example.com/recover/evidence/cursor"
+	"example.com/recover/evidence/editor"
 	"example.com/recover/evidence/events"
 	"example.com/recover/evidence/gemini"
+	"example.com/recover/evidence/opencode"
 	"example.com/recover/evidence/pi"
 	"example.com/recover/evidence/qwen"
 )
@@ -19,5 +23,9 @@ func Readers() []evidence.Reader {
 		codex.Reader{},
 		gemini.Reader{},
 		pi.Reader{},
+		copilot.Reader{},
+		opencode.Reader{},
+		cursor.Reader{},
+		editor.Reader{},
 	}
 }
