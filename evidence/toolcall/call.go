@@ -48,7 +48,7 @@ func (t Tools) Call(name string, args jsontree.Node, dir evidence.Path) Call {
 	c := Call{Name: name, Kind: t.Kind(name), Args: args, Dir: dir}
 	switch c.Kind {
 	case Unknown, Foreign:
-		if onlyLooks(name) {
+		if OnlyLooks(name) {
 			c.Kind = Fetches
 		}
 	case Reads, Changes:
@@ -61,8 +61,8 @@ func (t Tools) Call(name string, args jsontree.Node, dir evidence.Path) Call {
 	return c
 }
 
-// onlyLooks judges an unfamiliar tool by the verbs in its name.
-func onlyLooks(name string) bool {
+// OnlyLooks judges an unfamiliar tool by the verbs in its name.
+func OnlyLooks(name string) bool {
 	name = strings.ToLower(name)
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
 	looks := []string{"get", "list", "read", "search", "find", "fetch", "view", "query", "resolve", "show", "describe"}
