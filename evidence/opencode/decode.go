@@ -28,6 +28,8 @@ func (Reader) Decode(parts []evidence.Part, side evidence.SideFiles, event *evid
 		event.End = evidence.Time(state.Get("time", "end").Int())
 	case isSnapshot:
 		event.Tool, event.Actions = "snapshot", []evidence.Action{evidence.Snapshot{Root: evidence.ParsePath(root), Tree: part.String()}}
+	case first.Role == evidence.Dated:
+		event.Tool, event.Actions = "summary", versionsBefore(evidence.ParsePath(strings.TrimPrefix(first.Key, summary)), part)
 	case first.Role == evidence.Background:
 		event.Tool, event.Actions = prompt, []evidence.Action{evidence.Context{Kind: evidence.Prompt, Text: part.Get("text").String()}}
 	default:

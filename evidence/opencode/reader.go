@@ -78,10 +78,11 @@ func kindOf(name string) toolcall.Kind {
 	return toolcall.Unknown
 }
 
-// The keys of entries that stand alone. A snapshot's is followed by the root of the worktree.
+// The keys of entries that stand alone. The last two are followed by the root of the worktree.
 const (
 	prompt   = "prompt"
 	snapshot = "snapshot "
+	summary  = "summary "
 )
 
 func (Reader) Index(data []byte, index *evidence.Index) error {
@@ -95,8 +96,17 @@ func (Reader) Index(data []byte, index *evidence.Index) error {
 	}
 	dir := evidence.ParsePath(session.Get("directory").String())
 	index.Setting = evidence.Setting{Session: session.Get("id").String(), Version: session.Get("version").String(), Workspace: dir, Dir: dir}
+	replies := map[string]jsontree.Node{}
+	for _, message := range slices.Backward(messages) {
+		replies[message.Get("info", "parentID").String()] = message.Get("info")
+	}
 	for _, message := range messages {
-		indexMessage(message.Get("info"), slices.Collect(message.Get("parts").All()), index)
+		info, reply := message.Get("info"), session.Get("reply")
+		if id := info.Get("id"); id.Exists() {
+			reply = replies[id.String()]
+		}
+		indexMessage(info, slices.Collect(message.Get("parts").All()), index)
+		indexSummary(info.Get("summary", "diffs"), reply, index)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func (Reader) Decode(parts []evidence.Part, side evidence.SideFiles, event *evid
 		return nil
 	case evidence.Dated:
 		event.Tool = "backup"
-		if content, ok := side(".qwen/file-history/" + first.Setting.Session + "/" + node.Get("backupFileName").String()); ok {
+		if content, ok := side("file-history/" + first.Setting.Session + "/" + node.Get("backupFileName").String()); ok {
 			event.Actions = toolcall.Observe(evidence.Path(strings.TrimPrefix(first.Key, backup)), evidence.WholeView(string(content), 0))
 		}
 		return nil

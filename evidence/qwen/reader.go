@@ -31,10 +31,7 @@ func (Reader) Stores(user evidence.User) []evidence.Store {
 const backups = "file-history/*/*@v*"
 
 func (Reader) SideName(file string) (string, bool) {
-	if tail, ok := toolcall.Tail(file, ".qwen/"+backups); ok {
-		return tail, true
-	}
-	return toolcall.SideName(file, "run_shell_command_*.output")
+	return toolcall.SideName(file, backups, "run_shell_command_*.output")
 }
 
 // Claim looks past the field names that Claude Code's rows have too.
