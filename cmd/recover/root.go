@@ -37,7 +37,7 @@ func newRootCommand() *cobra.Command {
 
 	addGroup(root, "Recover")
 	addGroup(root, "Inspect")
-	addGroup(root, "Share")
+	addGroup(root, "Share", newRedactCommand())
 	root.AddCommand(newSchemaCommand(), newVersionCommand())
 	markUsageErrors(root)
 	return root

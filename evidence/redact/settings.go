@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 
 	"github.com/go-json-experiment/json"
 )
@@ -30,9 +31,9 @@ type Pattern struct {
 	Regex string `json:"regex"`
 }
 
-// Load gathers the current user's settings, those of every project at or above dir,
-// and the values of secret-named environment variables. With no dir, no project's file is read.
-func Load(dir string) (Settings, error) {
+// Load gathers the current user's settings, those of every project that holds one of the paths,
+// and the values of secret-named environment variables. An empty path is in no project.
+func Load(paths ...string) (Settings, error) {
 	var settings Settings
 	if config, err := os.UserConfigDir(); err == nil {
 		if settings, err = readSettings(filepath.Join(config, "recover", "redact.json")); err != nil {
@@ -40,14 +41,18 @@ func Load(dir string) (Settings, error) {
 		}
 	}
 	settings.Known = environmentSecrets(os.Environ())
-	if dir == "" {
-		return settings, nil
+	seen := map[string]bool{}
+	for _, path := range paths {
+		dir, err := filepath.Abs(path)
+		for ; err == nil && path != "" && !seen[dir]; dir = filepath.Dir(dir) {
+			seen[dir] = true
+			err = settings.tighten(filepath.Join(dir, ".recover", "redact.json"))
+		}
+		if err != nil {
+			return Settings{}, err
+		}
 	}
-	dir, err := filepath.Abs(dir)
-	for below := ""; err == nil && dir != below; below, dir = dir, filepath.Dir(dir) {
-		err = settings.tighten(filepath.Join(dir, ".recover", "redact.json"))
-	}
-	return settings, err
+	return settings, nil
 }
 
 // tighten adds a project's file. Anyone who can commit can write that, so it may not allow anything.
@@ -67,7 +72,7 @@ func (s *Settings) tighten(file string) error {
 func readSettings(file string) (Settings, error) {
 	var settings Settings
 	data, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return settings, nil
 	} else if err != nil {
 		return settings, err
