@@ -27,15 +27,6 @@ Names and paths stay as they are: "recover scan" finds those.`,
 	}
 }
 
-// loadRedactor applies the user's settings and those of the project that they are in.
-func loadRedactor() (redact.Redactor, error) {
-	settings, err := redact.Load(".")
-	if err != nil {
-		return redact.Redactor{}, err
-	}
-	return redact.New(settings)
-}
-
 type redactedInput struct {
 	Path     string        `json:"path"`
 	Text     string        `json:"text"`
