@@ -73,13 +73,14 @@ func (p Path) volume() string {
 // Resolve returns the path that name means in the folder p. It is unknown if name is relative and p is unknown.
 func (p Path) Resolve(name string) Path {
 	if p.Windows() {
-		if unix := slashed(name); strings.HasPrefix(unix, "//") {
-			return ParsePath(`\\` + unix[2:])
-		} else if len(unix) >= 2 && unix[0] == '/' && isLetter(unix[1]) && (len(unix) == 2 || unix[2] == '/') {
-			return ParsePath(unix[1:2] + ":" + unix[2:]) // Git Bash spells C:\ as /c/
+		if strings.HasPrefix(name, "//") {
+			return ParsePath(`\\` + name[2:])
+		}
+		if drive := strings.TrimPrefix(name, "/"); drive != name && drive != "" && hasDrive(drive[:1]+":"+drive[1:]) {
+			return ParsePath(drive[:1] + ":" + drive[1:]) // Git Bash spells C:\ as /c/
 		}
 	}
-	if absolute := ParsePath(name); absolute != "" || p == "" {
+	if absolute := ParsePath(name); p == "" || absolute.Windows() || absolute != "" && !p.Windows() {
 		return absolute
 	}
 	if p.Windows() {

@@ -43,12 +43,17 @@ func (e *engine) doubtFile(n *node, v *version, d world.Doubt) {
 		return
 	}
 	doubted := v.text.Doubted(d.Why)
-	if data := doubted.Known(); !d.KeepsForm || strings.Contains(data, "\r") || strings.HasPrefix(data, "\ufeff") {
+	if !d.KeepsForm || !plainForm(doubted) {
 		doubted = doubted.Hiding(evidence.LineEndings | evidence.BOM)
 	}
 	v = e.push(n, OpDoubt, world.File)
 	v.text = doubted
 	e.noteLateDoubt(v, d.Why)
+}
+
+// plainForm reports whether content has LF endings and no byte order mark.
+func plainForm(content text.Text) bool {
+	return !strings.Contains(content.Known(), "\r") && !strings.HasPrefix(content.Known(), "\ufeff")
 }
 
 func (e *engine) mismatch(n *node) {

@@ -32,6 +32,8 @@ func TestLabels(t *testing.T) {
 		{"a denied edit that fits", written.with(evidence.Denied, replace("f", "b", "y")), replay.Exact, replay.Replayed, abc},
 		{"an edit that no longer fits", written.edit("f", "x", "y"), replay.Partial, "older_version", abc},
 		{"an edit with no result", written.with(evidence.Unknown, replace("f", "b", "B")), replay.Strong, "may_not_have_run", "a\nB\nc\n"},
+		{"a write with no result leaves the form open", none.write("f", "a\r\n").with(evidence.Unknown, evidence.Write{Path: root + "/f", Content: "b\n"}).
+			see("f", lossy("a\n")), replay.Strong, "line_endings_assumed", "a\n"},
 		{"a creation with no result", none.with(evidence.Unknown, evidence.Write{Path: root + "/f", Content: abc}), replay.None, replay.MayNotExist, ""},
 		{"a recorder without results", none.with(evidence.Unrecorded, evidence.Write{Path: root + "/f", Content: abc}), replay.Strong, "may_not_have_run", abc},
 		{"only named", none.see("f", evidence.Exists{}), replay.None, replay.NeverShown, ""},

@@ -58,7 +58,10 @@ func (e *engine) maybeWrite(n *node, content text.Text, cause world.Cause) {
 		e.log(n, OpWrite, Unchecked)
 	default:
 		if content.Known() != old.text.Known() || content.Hidden() != old.text.Hidden() || old.text.Doubt() != 0 {
-			content = content.Doubted(text.MayNotHaveRun)
+			content = content.Doubted(text.MayNotHaveRun).Hiding(old.text.Hidden() & evidence.Form)
+			if !plainForm(content) || !plainForm(old.text) {
+				content = content.Hiding(evidence.Form)
+			}
 		}
 		e.write(n, content, cause, OpWrite, Unchecked)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // gapMark is the line that stands for a gap while a function changes partly known text.
-const gapMark = "\x00\x01gap\x01\x00"
+const gapMark = "\x00\x01\x02\x01\x00"
 
 // Transform applies a function over strings to t, in which each gap is a line that nothing matches.
 // Lines that it leaves alone keep their standing; changed lines are as unproven as those around them.
