@@ -117,11 +117,17 @@ func hookOfNotice(raw []byte) (event, command string, ok bool) {
 	return event, command, ok
 }
 
-// mayRewrite reports whether a hook's command reads like a formatter's or a fixer's.
+// mayRewrite reports whether a hook's command reads like a formatter's or a fixer's. An option such as --format does not.
 func mayRewrite(command string) bool {
-	words := strings.FieldsFunc(strings.ToLower(command), func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.ContainsFunc(words, func(word string) bool {
-		return strings.HasSuffix(word, "fmt") || strings.Contains(word, "format") && word != "information" ||
-			slices.Contains([]string{"fix", "autofix", "prettier", "black", "isort", "biome", "goimports", "gofumpt", "rubocop", "pint"}, word)
-	})
+	for argument := range strings.FieldsSeq(strings.ToLower(command)) {
+		for word := range strings.FieldsFuncSeq(argument, func(r rune) bool { return r < 'a' || r > 'z' }) {
+			formats := strings.HasSuffix(word, "fmt") || strings.HasSuffix(word, "format") || strings.HasPrefix(word, "format")
+			if formats && argument[0] != '-' || slices.Contains(fixers, word) {
+				return true
+			}
+		}
+	}
+	return false
 }
+
+var fixers = []string{"fix", "autofix", "prettier", "black", "isort", "biome", "goimports", "gofumpt", "rubocop", "pint", "spotless"}

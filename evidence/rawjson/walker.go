@@ -1,13 +1,12 @@
-// Package rawjson walks a JSON record once, decoding only the values that the caller asks for.
+// Package rawjson walks a JSON record once, checking all of its syntax and decoding only the values that the caller asks for.
+// It accepts what jsontext does with duplicate names and invalid UTF-8 allowed.
 package rawjson
 
 import (
-	"bytes"
 	"errors"
 	"iter"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -18,63 +17,56 @@ var ErrMalformed = errors.New("not valid JSON")
 // Walker stands before one value. Reading a value as the wrong type skips it and gives the zero value.
 // After a syntax error every read gives the zero value, and Walk reports it.
 type Walker struct {
-	decoder jsontext.Decoder
-	input   bytes.Buffer
-	data    []byte
-	failed  bool
+	data      []byte
+	at, depth int
+	failed    bool
+	// escaped says that the last string had a backslash in it.
+	escaped bool
 }
-
-var walkers = sync.Pool{New: func() any { return new(Walker) }}
 
 // Walk calls visit with a walker that stands before the value in data.
 func Walk(data []byte, visit func(*Walker)) error {
-	w := walkers.Get().(*Walker)
-	defer walkers.Put(w)
-	w.data, w.failed, w.input = data, false, *bytes.NewBuffer(data)
-	w.decoder.Reset(&w.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	if visit(w); w.Offset() == 0 {
-		w.Raw()
-	}
-	if w.failed || len(bytes.TrimSpace(data[w.Offset():])) > 0 {
+	w := &Walker{data: data}
+	w.peek()
+	w.Span(func() { visit(w) })
+	if w.peek(); w.failed || w.at < len(data) {
 		return ErrMalformed
 	}
 	return nil
 }
 
-// Offset is the position in the data just after what has been read.
-func (w *Walker) Offset() int { return int(w.decoder.InputOffset()) }
+// Offset is the position in the data: at the start of the value to be read, or just after the one that was.
+func (w *Walker) Offset() int { return w.at }
 
 // Kind is the first character of the next value: one of { [ " t f n, or 0 for a number.
 func (w *Walker) Kind() jsontext.Kind {
-	if w.failed {
-		return jsontext.KindInvalid
+	c := w.peek()
+	if c == '-' || isDigit(c) {
+		c = '0'
 	}
-	return w.decoder.PeekKind()
+	return jsontext.Kind(c)
 }
 
 // Raw returns the next value's JSON as a part of the data, ending at Offset.
 func (w *Walker) Raw() []byte {
-	if w.failed {
+	from := w.at
+	if w.skip(); w.failed {
 		return nil
 	}
-	value, err := w.decoder.ReadValue()
-	if w.failed = err != nil; w.failed {
-		return nil
-	}
-	end := w.Offset()
-	return w.data[end-len(value) : end]
+	return w.data[from:w.at]
 }
 
 // Object yields each member's name with the walker before its value. Values left unread are skipped.
-// A name is valid only until the next one.
 func (w *Walker) Object() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		wanted := true
-		for open := w.enter('{'); open && w.more('}'); {
-			name := unquoted(w.Raw())
-			before := w.Offset()
-			if wanted = wanted && !w.failed && yield(name); w.Offset() == before {
-				w.Raw()
+		for more := w.enter('{', '}'); more; more = w.next('}') {
+			w.failed = w.peek() != '"'
+			name := w.Word()
+			w.colon()
+			before := w.at
+			if wanted = wanted && !w.failed && yield(name); w.at == before {
+				w.skip()
 			}
 		}
 	}
@@ -84,35 +76,13 @@ func (w *Walker) Object() iter.Seq[[]byte] {
 func (w *Walker) Array() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		wanted := true
-		for i, open := 0, w.enter('['); open && w.more(']'); i++ {
-			before := w.Offset()
-			if wanted = wanted && yield(i); w.Offset() == before {
-				w.Raw()
+		for i, more := 0, w.enter('[', ']'); more; i, more = i+1, w.next(']') {
+			before := w.at
+			if wanted = wanted && yield(i); w.at == before {
+				w.skip()
 			}
 		}
 	}
-}
-
-func (w *Walker) enter(open jsontext.Kind) bool {
-	if w.Kind() != open {
-		w.Raw()
-		return false
-	}
-	w.token()
-	return true
-}
-
-func (w *Walker) more(end jsontext.Kind) bool {
-	if w.Kind() != end {
-		return !w.failed
-	}
-	w.token()
-	return false
-}
-
-func (w *Walker) token() {
-	_, err := w.decoder.ReadToken()
-	w.failed = err != nil
 }
 
 // String reads a string.
@@ -120,39 +90,28 @@ func (w *Walker) String() string { return Unquote(w.Raw()) }
 
 // Int reads a number, dropping any fraction.
 func (w *Walker) Int() int64 {
+	const exact = 1 << 53
+	if w.Kind() != '0' {
+		w.skip()
+		return 0
+	}
 	number, _ := strconv.ParseFloat(string(w.Raw()), 64)
-	return int64(number)
+	return int64(min(max(number, -exact), exact))
 }
 
 // Bool reads a boolean.
 func (w *Walker) Bool() bool { return string(w.Raw()) == "true" }
-
-// Unquote decodes a string that Raw returned, and gives "" for any other value.
-// Lone surrogates and invalid bytes become U+FFFD.
-func Unquote(raw []byte) string { return string(unquoted(raw)) }
-
-func unquoted(raw []byte) []byte {
-	if len(raw) < 2 || raw[0] != '"' {
-		return nil
-	}
-	if bytes.IndexByte(raw, '\\') < 0 {
-		return raw[1 : len(raw)-1]
-	}
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw) // the error only reports U+FFFD
-	return text
-}
 
 // Span is where a value lies in the data. The zero Span is no value.
 type Span struct{ From, To int }
 
 // Span runs read, which may leave the next value unread, and returns where that value lay.
 func (w *Walker) Span(read func()) Span {
-	before := w.Offset()
-	if read(); w.Offset() == before {
+	from := w.at
+	if read(); w.at == from {
 		w.Raw()
 	}
-	to := w.Offset()
-	return Span{to - len(bytes.TrimLeft(w.data[before:to], ",: \t\r\n")), to}
+	return Span{from, w.at}
 }
 
 // Strings reads an array of strings.
@@ -165,7 +124,16 @@ func (w *Walker) Strings() []string {
 }
 
 // Word reads a string that is only compared. The result may be a part of the data.
-func (w *Walker) Word() []byte { return unquoted(w.Raw()) }
+func (w *Walker) Word() []byte {
+	raw := w.Raw()
+	switch {
+	case !isString(raw):
+		return nil
+	case w.escaped:
+		return []byte(Unquote(raw))
+	}
+	return raw[1 : len(raw)-1]
+}
 
 // Text decodes a message's content that Raw returned: a string, or a list of blocks whose "text" members it joins.
 func Text(raw []byte) string {
