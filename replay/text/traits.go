@@ -62,7 +62,7 @@ func suspected(data string, hidden evidence.Hidden) (found evidence.Hidden) {
 	if hidden.Has(evidence.CodePage) && strings.Contains(data, "?") {
 		found |= evidence.CodePage
 	}
-	if hidden.Has(evidence.LeadingTabs) && (strings.HasPrefix(data, "  ") || strings.Contains(data, "\n  ")) {
+	if hidden.Has(evidence.LeadingTabs) && (strings.HasPrefix(strings.TrimPrefix(data, bom), "  ") || strings.Contains(data, "\n  ")) {
 		found |= evidence.LeadingTabs
 	}
 	if hidden.Has(evidence.Redaction) && markerAt(data) >= 0 {
@@ -112,9 +112,7 @@ func sameLine(a, b string, hidden evidence.Hidden) bool {
 // visible reduces a line to what every recorder would show of it.
 func visible(line string, hidden evidence.Hidden) string {
 	line, terminated := strings.CutSuffix(line, "\n")
-	if hidden.Has(evidence.BOM | evidence.Encoding) {
-		line = strings.TrimPrefix(line, bom)
-	}
+	line, marked := strings.CutPrefix(line, bom)
 	if hidden.Has(evidence.TerminalEscapes) {
 		line = withoutEscapes(line)
 	}
@@ -132,6 +130,9 @@ func visible(line string, hidden evidence.Hidden) string {
 		line = without(line, func(r rune) bool { return r >= utf8.RuneSelf || r == '?' })
 	} else if hidden.Has(evidence.InvalidBytes) {
 		line = without(line, func(r rune) bool { return r == utf8.RuneError })
+	}
+	if marked && !hidden.Has(evidence.BOM|evidence.Encoding) {
+		line = bom + line
 	}
 	if terminated && !hidden.Has(evidence.FinalNewline) {
 		line += "\n"
