@@ -16,10 +16,10 @@ import (
 // messageRows names every column that leaves the database. No account, credential, share or permission is among them.
 // A prompt comes with the first reply to it, which dates the versions in the prompt's summary.
 const messageRows = `
-SELECT m.id, json_object('id', s.id, 'directory', s.directory, 'version', s.version, 'reply', CASE WHEN instr(m.data, '"diffs":[{') THEN (
+SELECT m.id, json_object('id', s.id, 'directory', s.directory, 'version', s.version, 'reply', json(CASE WHEN instr(m.data, '"diffs":[{') THEN (
 	SELECT json_object('time', json_object('created', r.data -> '$.time.created'), 'path', r.data -> '$.path') FROM message r
 	WHERE r.session_id = m.session_id AND r.time_created >= m.time_created AND instr(r.data, m.id) AND json_valid(r.data)
-	ORDER BY r.time_created, r.id LIMIT 1) END), m.data, p.data
+	ORDER BY r.time_created, r.id LIMIT 1) END)), m.data, p.data
 FROM message m JOIN session s ON s.id = m.session_id LEFT JOIN part p ON p.message_id = m.id
 ORDER BY m.time_created, m.id, p.id`
 
