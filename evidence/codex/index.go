@@ -114,7 +114,7 @@ func (x indexer) addCall() {
 	id := x.payload.Get("call_id").String()
 	r := requestOf(x.payload)
 	entry := evidence.Entry{Role: evidence.Call, Key: id, Identity: identity(id)}
-	if entry.Identity == "" && x.time() < memoOf(x.index.Setting).copiedUntil {
+	if m := memoOf(x.index.Setting); entry.Identity == "" && m.firstOwn == 0 && x.time() < m.copiedUntil {
 		return // nothing else would tell this copy from a second call
 	}
 	dir := x.index.Setting.Dir

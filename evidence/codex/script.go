@@ -21,6 +21,8 @@ type script struct {
 	source  string
 	bound   map[*js.Var]value
 	mutated map[*js.Var]bool
+	// altersContainers says that some array or object is changed in place, perhaps under another name.
+	altersContainers bool
 	// certain says that the code being read runs exactly once if the script completes.
 	certain bool
 	// exits says that the script may have ended early, and still count as completed.
@@ -65,13 +67,14 @@ func (v visitor) Enter(n js.INode) js.IVisitor {
 	return nil
 }
 
-// noteMutation finds the variables that do not keep their first value.
+// noteMutation finds what does not keep its first value.
 func (s *script) noteMutation(n js.INode) bool {
 	var target js.INode
 	switch n := n.(type) {
 	case *js.BinaryExpr:
 		if op := n.Op.String(); strings.HasSuffix(op, "=") && !slices.Contains([]string{"==", "===", "!=", "!==", "<=", ">="}, op) {
 			target = n.X
+			s.unreadable = s.unreadable || isPattern(n.X)
 		}
 	case *js.UnaryExpr:
 		if slices.Contains([]js.TokenType{js.PreIncrToken, js.PreDecrToken, js.PostIncrToken, js.PostDecrToken, js.DeleteToken}, n.Op) {
@@ -82,15 +85,19 @@ func (s *script) noteMutation(n js.INode) bool {
 			target = n
 		}
 	}
-	if target != nil {
-		js.Walk(visitor(func(n js.INode) bool {
-			if v, ok := n.(*js.Var); ok {
-				s.mutated[declaration(v)] = true
-			}
-			return true
-		}), target)
+	if v, ok := target.(*js.Var); ok {
+		s.mutated[declaration(v)] = true
+	} else if target != nil {
+		s.altersContainers = true
 	}
 	return true
+}
+
+// isPattern reports a destructuring target, which assigns variables out of sight.
+func isPattern(e js.IExpr) bool {
+	_, array := e.(*js.ArrayExpr)
+	_, object := e.(*js.ObjectExpr)
+	return array || object
 }
 
 func declaration(v *js.Var) *js.Var {
@@ -140,7 +147,7 @@ func (s *script) block(statements []js.IStmt) value {
 func (s *script) bind(binding js.IBinding, v value) {
 	switch b := binding.(type) {
 	case *js.Var:
-		if !s.mutated[declaration(b)] {
+		if !s.mutated[declaration(b)] && (s.certain || b.Decl != js.VariableDecl) {
 			s.bound[declaration(b)] = v
 		}
 	case *js.BindingArray:
@@ -209,7 +216,10 @@ func (s *script) eval(e js.IExpr) value {
 	case *js.Var:
 		name := global(e) // a tool or printer that is passed around is called out of sight
 		s.unreadable, s.printsUnknown = s.unreadable || name == "tools" || name == "eval", s.printsUnknown || name == "text"
-		return s.bound[declaration(e)]
+		if v := s.bound[declaration(e)]; !s.altersContainers || !v.holdsOthers() {
+			return v
+		}
+		return value{}
 	case *js.GroupExpr:
 		return s.eval(e.X)
 	case *js.DotExpr:

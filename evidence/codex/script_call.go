@@ -27,7 +27,7 @@ func (s *script) call(e *js.CallExpr) value {
 		return s.callMethod(s.eval(object), method, e)
 	default:
 		s.eval(e.X)
-		s.arguments(e)
+		s.altersContainers = s.arguments(e).holdsOthers() || s.altersContainers
 	}
 	return value{}
 }

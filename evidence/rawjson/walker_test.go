@@ -15,8 +15,6 @@ var samples = []string{
 	` [ { } , [ ] , "\ud83d\ude00 \ud83d\uD83D\uDE00 \udc00 \u001b" ] `, "\"caf\xe9 is not UTF-8\\n\"",
 	``, `{`, `{"a"}`, `{"a":1,}`, `[1,]`, `[,1]`, `{1:2}`, `01`, `-`, `1.`, `1e`, `nul`, `{"a":1}{"b":2}`, `{"a":1]`,
 	`"open`, `"bad \x escape"`, `"short \u12"`, "\"a raw\ttab in a long string\"", "\"a NUL \x00 in a long string\"", "1\x00",
-	strings.Repeat("[", maxDepth) + strings.Repeat("]", maxDepth),
-	strings.Repeat("[", maxDepth+1) + strings.Repeat("]", maxDepth+1),
 }
 
 // readAll enters every value, and compares each string with the reference library's reading of it.
@@ -52,6 +50,12 @@ func FuzzWalk(f *testing.F) {
 		f.Add([]byte(sample))
 	}
 	f.Fuzz(agree)
+}
+
+func TestDepth(t *testing.T) {
+	for _, depth := range []int{maxDepth, maxDepth + 1} {
+		agree(t, []byte(strings.Repeat("[", depth)+strings.Repeat("]", depth)))
+	}
 }
 
 func TestDamageIsNoticed(t *testing.T) {
