@@ -36,5 +36,19 @@ type Result struct {
 
 // Run models one command.
 func Run(run evidence.Run, m Machine) Result {
-	return Result{Git: m.Git, EndDir: run.Dir}
+	if m.Outcome == evidence.Denied {
+		return Result{Git: m.Git, EndDir: run.Dir}
+	}
+	t := newTask(run, m)
+	p := t.evaluate(t.firstReading())
+	if p.contradicted && !p.sceptical && p.changes() {
+		p = t.evaluate(reading{sceptical: true, unfinished: p.unfinished})
+	}
+	if m.Outcome == evidence.Partial && !p.unfinished {
+		p = t.evaluate(reading{sceptical: p.sceptical, unfinished: true})
+	}
+	if p.worthSearching() {
+		p = p.settleForks()
+	}
+	return p.readOutput().result()
 }

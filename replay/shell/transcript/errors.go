@@ -9,8 +9,8 @@ import (
 type Errors []string
 
 var (
-	// speakers start a line of the shell, of its start-up files or of git.
-	speakers  = []string{"bash", "-bash", "sh", "zsh", "dash", "(eval)", "pyenv", "rbenv", "direnv", "shell-init"}
+	// speakers start a line of the shell, of its start-up files or of an inline script.
+	speakers  = []string{"bash", "-bash", "sh", "zsh", "dash", "(eval)", "pyenv", "rbenv", "direnv", "shell-init", "<stdin>", "<string>"}
 	gitVoices = []string{"fatal", "error", "warning", "hint"}
 	reasons   = []string{
 		"No such file or directory", "no such file or directory", "Permission denied", "permission denied", "Is a directory",
@@ -82,4 +82,9 @@ func ShellComplaints(output string) []string {
 		}
 	}
 	return found
+}
+
+// GivesReason reports whether a message is about one file, rather than about the command as a whole.
+func GivesReason(message string) bool {
+	return Errors(nil).explains(message, true) || strings.Contains(message, "File exists") || strings.Contains(message, "not empty")
 }

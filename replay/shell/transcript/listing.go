@@ -18,7 +18,7 @@ type Listing struct {
 }
 
 func (l Listing) read(s Stretch, w Window) []Finding {
-	if l.Headed && (w.Sieved || w.Last > 0 || len(w.Ranges) > 1 || w.ranges()[0].From > 1) {
+	if l.Headed && (!w.FromStart() || len(w.Ranges) > 1) {
 		return nil
 	}
 	if l.Headed {
@@ -35,7 +35,7 @@ func (l Listing) read(s Stretch, w Window) []Finding {
 		name, facts := line, []evidence.Fact{evidence.Exists{}}
 		if l.Long {
 			name, facts = longRow(line)
-		} else if !l.Files && !namedLikeFile(name) || strings.Contains(name, "  ") {
+		} else if !l.Files && !NamedLikeFile(name) || strings.Contains(name, "  ") {
 			return
 		}
 		// Messages, terminal columns and colours are not names.
@@ -88,8 +88,8 @@ const (
 	fileNames = " .dockerignore .editorconfig .gitattributes .gitignore .npmrc .prettierrc Dockerfile Gemfile LICENSE Makefile Procfile README Rakefile "
 )
 
-// namedLikeFile tells files from folders in a listing that does not.
-func namedLikeFile(name string) bool {
+// NamedLikeFile tells files from folders in a listing that does not.
+func NamedLikeFile(name string) bool {
 	name = name[strings.LastIndexAny(name, `/\`)+1:]
 	dot := strings.LastIndexByte(name, '.')
 	return dot > 0 && strings.Contains(fileExtensions, " "+name[dot+1:]+" ") || name != "" && strings.Contains(fileNames, " "+name+" ")

@@ -17,6 +17,8 @@ type Part struct {
 	// Shape, if set, says how to read it.
 	Shape  Shape
 	Window Window
+	// Optional says that the command may not have run.
+	Optional bool
 	// Predict gives the text that the replay expects. A prediction only counts if a whole stretch bears it out.
 	Predict func() (string, bool)
 }
@@ -34,7 +36,7 @@ type Finding struct {
 
 // Findings reads the stretch that Split gave to the part.
 func (p Part) Findings(s Stretch) []Finding {
-	if p.Shape == nil || !s.Alone {
+	if p.Shape == nil || !s.Alone || p.Optional && s.Text == "" {
 		return nil
 	}
 	return p.Shape.read(s, p.Window)
@@ -66,9 +68,9 @@ type Window struct {
 // Then is the window left when next filters the lines of w.
 func (w Window) Then(next Window) Window {
 	switch {
-	case w.all():
+	case w.All():
 		return next
-	case next.all():
+	case next.All():
 		return w
 	case len(w.Ranges) == 1 && len(next.Ranges) == 1:
 		outer, inner := w.Ranges[0], next.Ranges[0]
@@ -79,7 +81,11 @@ func (w Window) Then(next Window) Window {
 	return Window{Sieved: true}
 }
 
-func (w Window) all() bool { return w.Ranges == nil && w.Last == 0 && !w.Sieved }
+// All reports whether every line passes.
+func (w Window) All() bool { return w.Ranges == nil && w.Last == 0 && !w.Sieved }
+
+// FromStart reports whether the lines that pass start at the first and keep their order.
+func (w Window) FromStart() bool { return !w.Sieved && w.Last == 0 && w.ranges()[0].From == 1 }
 
 func (w Window) ranges() []Range {
 	if w.Ranges == nil {
@@ -136,7 +142,7 @@ func (w Window) Unfiltered(s Stretch) evidence.Output {
 	switch first := w.ranges()[0]; {
 	case w.Sieved || len(w.Ranges) > 1 || first.From > 1:
 		return evidence.Output{}
-	case w.all() || !s.Cut && !w.fills(s):
+	case w.All() || !s.Cut && !w.fills(s):
 	case w.Last == 0:
 		out.Cut, out.Tail = true, ""
 	case s.Cut:

@@ -195,7 +195,7 @@ func (s *splitter) measure(index, from, to int) (int, bool) {
 	n, ok := 0, false
 	switch shape := part.Shape.(type) {
 	case tabular:
-		n, ok = afterLines(rest, shape.rows()), part.Window.all()
+		n, ok = afterLines(rest, shape.rows()), part.Window.All()
 		ok = ok && shape.fits(rest[:n])
 	case Content:
 		if ranges := part.Window.Ranges; shape.Numbered {
@@ -204,7 +204,7 @@ func (s *splitter) measure(index, from, to int) (int, bool) {
 			n, ok = afterLines(rest, part.Window.most()), true
 		}
 	}
-	return n, ok && (!s.out.Cut || n < len(rest))
+	return n, ok && !part.Optional && (!s.out.Cut || n < len(rest))
 }
 
 // byPrediction splits a stretch that is, as a whole, what the replay expected.
@@ -272,7 +272,7 @@ func paging(parts []Part) bool {
 	reached := 0
 	for _, part := range parts {
 		content, ok := part.Shape.(Content)
-		if !ok || content != parts[0].Shape || len(part.Window.Ranges) != 1 || part.Window.Ranges[0].From < reached {
+		if !ok || part.Optional || content != parts[0].Shape || len(part.Window.Ranges) != 1 || part.Window.Ranges[0].From < reached {
 			return false
 		}
 		reached = part.Window.Ranges[0].To

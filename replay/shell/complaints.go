@@ -1,0 +1,129 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/transcript"
+)
+
+// audible reports whether a message on the error stream would be in the record.
+func (sh *shell) audible() bool {
+	return sh.err == &sh.terminal && sh.run.Output.Recorded && !sh.run.Output.Cut
+}
+
+// complaints are the messages of a program in the whole output.
+func (t *task) complaints(program string) []string {
+	out := t.run.Output
+	return append(transcript.Complaints(out.Text, program), transcript.Complaints(out.Tail, program)...)
+}
+
+func (t *task) shellComplaints() []string {
+	if !t.scanned {
+		out := t.run.Output
+		t.scanned, t.fromShell = true, append(transcript.ShellComplaints(out.Text), transcript.ShellComplaints(out.Tail)...)
+	}
+	return t.fromShell
+}
+
+// notFound reports whether the shell said that there is no such program.
+func (c *command) notFound() bool {
+	if c.expect == success || c.err != &c.terminal && c.err != c.out || !strings.Contains(c.run.Output.Text, "not found") {
+		return false
+	}
+	return c.onlyUse(c.word) && slices.ContainsFunc(c.shellComplaints(), func(complaint string) bool {
+		complaint = " " + complaint
+		return strings.HasSuffix(complaint, " "+c.word+": command not found") || strings.HasSuffix(complaint, " "+c.word+": not found") ||
+			strings.HasSuffix(complaint, " command not found: "+c.word)
+	})
+}
+
+// onlyUse reports whether a message about a word can only be about this use of it.
+func (sh *shell) onlyUse(word string) bool {
+	uses := 0
+	for source := range sh.scripts {
+		for token := range strings.FieldsFuncSeq(source, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()<>'\"`", r) }) {
+			if token == word {
+				uses++
+			}
+		}
+	}
+	return uses <= 1 && (uses == 0 || sh.loops == 0 && len(sh.locals) == 0)
+}
+
+// works decides whether the program did its work on the named files, given whether the replayed files allow that.
+func (c *command) works(feasible answer, names ...string) answer {
+	if c.expect == success {
+		return yes
+	}
+	return c.weigh(c.complaints(c.name), names, feasible, c.name)
+}
+
+// shellWorks is the same for a redirection.
+func (sh *shell) shellWorks(name string, expect evidence.Exit, feasible answer) answer {
+	if expect == success || isDevice(name) {
+		return yes
+	}
+	named := slices.DeleteFunc(slices.Clone(sh.shellComplaints()), func(complaint string) bool {
+		return !mentions(complaint, name) || strings.Contains(complaint, "cd:")
+	})
+	return sh.weigh(named, []string{name}, feasible, name)
+}
+
+// weigh trusts a message, or the lack of one, over the replayed files.
+func (sh *shell) weigh(complaints, names []string, feasible answer, program string) answer {
+	verdict := yes
+	for _, complaint := range complaints {
+		i := slices.IndexFunc(names, func(name string) bool { return mentions(complaint, name) })
+		switch {
+		case i >= 0 && sh.err == &sh.terminal && (sh.onlyUse(names[i]) || sh.onlyUse(program)):
+			return no
+		case i >= 0 || !transcript.GivesReason(complaint):
+			verdict = unsure
+		}
+	}
+	switch {
+	case verdict == unsure || sh.audible():
+		return verdict
+	case feasible == unsure && (sh.err == &sh.terminal || sh.Outcome == evidence.Unrecorded):
+		return yes // whoever expects a failure silences it
+	case feasible == no:
+		return sh.judged(no)
+	}
+	return feasible
+}
+
+// mentions reports whether a message names a file, or something inside it.
+func mentions(message, name string) bool {
+	name = strings.TrimSuffix(spelled(name), "/")
+	for at := 0; name != ""; at++ {
+		i := strings.Index(message[at:], name)
+		if i < 0 {
+			break
+		}
+		at += i
+		before, after := message[:at], message[at+len(name):]
+		starts := before == "" || strings.ContainsAny(before[len(before)-1:], " '\"`") || strings.HasSuffix(before, "‘")
+		if starts && (after == "" || strings.ContainsAny(after[:1], ":'\"/") || strings.HasPrefix(after, "’") || strings.HasPrefix(after, " ") && before != "" && !strings.Contains(before, ":")) {
+			return true
+		}
+	}
+	return false
+}
+
+// outcome gathers the results of a program's operands.
+type outcome struct{ shortfall answer }
+
+func (o *outcome) add(worked answer) answer {
+	o.shortfall = max(o.shortfall, worked.not())
+	return worked
+}
+
+// statusOf gives the program's status, and notes that it may have printed a message.
+func (c *command) statusOf(o outcome) evidence.Exit {
+	if o.shortfall != no && c.err != &c.terminal {
+		c.err.add(c.shell, chunk{})
+	}
+	return o.shortfall.not().status()
+}

@@ -1,0 +1,184 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/filter"
+	"example.com/recover/replay/shell/flags"
+	"example.com/recover/replay/shell/transcript"
+)
+
+func (c *command) filter() evidence.Exit {
+	f, _ := filter.For(c.name, c.args, !c.mac())
+	var o outcome
+	in := c.inputs(f.Inputs, &o)
+	modelled := f.Apply != nil && allKnown(c.args)
+	apply := func(data string) (string, answer) {
+		if !modelled {
+			return "", no
+		}
+		result, certainty := f.Apply(data)
+		return result, answer(certainty)
+	}
+	if len(f.Inputs) > 1 {
+		in = terminated(in)
+	}
+	out := derive(in, apply)
+	if f.Sieve || f.PerLine {
+		out = keepingHoles(in, out, apply)
+	}
+	if f.Sieve {
+		out = through(in, transcript.Window{Sieved: true}, out)
+	}
+	switch {
+	case o.shortfall == yes && c.name == "sort":
+	case f.Output != "":
+		c.writeTo(f.Output, false, &o, out)
+	default:
+		c.show(out)
+	}
+	if !modelled || c.name == "base64" && !out.Fixed {
+		o.add(unsure)
+	}
+	return c.statusOf(o)
+}
+
+// terminated ends each file's last line, as programs do that read several files line by line.
+func terminated(in []chunk) []chunk {
+	ended := make([]chunk, len(in))
+	for i := range in {
+		ended[i] = derive(in[i:i+1], func(data string) (string, answer) { return filter.Join(filter.Lines(data)), yes })
+	}
+	return ended
+}
+
+// keepingHoles lets a filter of single lines work on a list of names of which only some are known.
+func keepingHoles(in []chunk, out chunk, apply func(string) (string, answer)) chunk {
+	if len(in) != 1 || in[0].value == nil || in[0].nulls {
+		return out
+	}
+	return chunk{value: func() string {
+		var plain, vague []string
+		for _, line := range filter.Lines(in[0].value()) {
+			if isKnown(line) {
+				plain = append(plain, line)
+			} else if hasHole(line, unlisted) {
+				vague = append(vague, line)
+			} else {
+				vague = append(vague, hole(anything, "…"))
+			}
+		}
+		result, trust := apply(filter.Join(plain))
+		if trust == no || !isKnown(result) {
+			return hole(anything, "…")
+		} else if trust == unsure {
+			vague = append(vague, hole(unlisted, "…"))
+		}
+		return result + filter.Join(vague)
+	}}
+}
+
+// writeTo is a program's own writing of a named file.
+func (c *command) writeTo(name string, appends bool, o *outcome, chunks ...chunk) {
+	worked := o.add(c.works(c.writable(name), name))
+	if worked == no {
+		return
+	}
+	if !isDevice(name) {
+		chunks = []chunk{ofText(joinText(chunks))} // before the file is emptied
+	}
+	s := c.open(name, appends, worked)
+	for _, out := range chunks {
+		s.add(c.shell, out)
+	}
+	if !isDevice(name) {
+		c.close([]*sink{s})
+	}
+}
+
+func (c *command) tee() evidence.Exit {
+	line := flags.Spec{Short: "ai", Long: "append=a"}.Parse(c.args)
+	in := slices.Clone(c.drain())
+	for i, piece := range in {
+		if piece.content != nil {
+			content := piece.content()
+			in[i].content = ofText(content).content
+		} else if !piece.Fixed && piece.by != nil {
+			c.unmodelled = append(c.unmodelled, piece.by.name)
+		}
+	}
+	var o outcome
+	for _, name := range line.Operands {
+		c.writeTo(name, line.Has("a"), &o, in...)
+	}
+	for _, piece := range in {
+		if c.name == "tee" {
+			c.show(piece)
+		}
+	}
+	return c.statusOf(o)
+}
+
+var (
+	awkRange = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:NR>=(\d{1,9})&&NR<=(\d{1,9})|NR==(\d{1,9}),NR==(\d{1,9}))(?:\{print(?:\$0)?;?\})?$`)
+	})
+	awkField  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\{print\$([1-9])\}$`) })
+	awkWrites = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`print[^;}\n]*(>|\|\s*")|system\s*\(`) })
+)
+
+// awk follows a range of lines and the printing of one field. Any other program only gets the right doubt.
+func (c *command) awk() evidence.Exit {
+	line := flags.Spec{Short: "F:v:f:i:", InOrder: true}.Parse(c.args)
+	if len(line.Operands) == 0 || line.Has("f") && !line.Has("i") {
+		return c.opaque()
+	}
+	program := strings.ReplaceAll(line.Operands[0], " ", "")
+	if line.Has("i") || strings.ContainsAny(program, ">|(") && awkWrites().MatchString(line.Operands[0]) {
+		c.unmodelled = append(c.unmodelled, c.name)
+		if c.doubtNamed(spelled(line.Operands[0])); line.Has("i") {
+			for _, name := range line.Operands[1:] {
+				c.doubtTarget(name)
+			}
+		}
+		return c.unmodelledOutput()
+	}
+	if line.Unknown || line.Has("v") || len(line.Operands) > 2 || !strings.HasPrefix(program, "NR") && !strings.HasPrefix(program, "{print$") {
+		return c.unmodelledOutput()
+	}
+	var o outcome
+	in := c.inputs(line.Operands[1:], &o)
+	out := chunk{}
+	if m := awkRange().FindStringSubmatch(program); m != nil {
+		from, _ := strconv.Atoi(m[1] + m[3])
+		if to, _ := strconv.Atoi(m[2] + m[4]); 0 < from && from <= to {
+			window := transcript.Window{Ranges: []transcript.Range{{From: from, To: to}}}
+			out = addingBreak(through(in, window, terminated([]chunk{windowed(in, window)})[0]))
+		}
+	} else if m := awkField().FindStringSubmatch(program); m != nil && !line.Has("F") {
+		out = derive(in, func(data string) (string, answer) {
+			rows := filter.Lines(data)
+			for i, row := range rows {
+				fields := strings.FieldsFunc(row, func(r rune) bool { return r == ' ' || r == '\t' })
+				rows[i] = append(fields, make([]string, 9)...)[m[1][0]-'1']
+			}
+			return filter.Join(rows), yes
+		})
+	}
+	c.show(out)
+	return c.statusOf(o)
+}
+
+// addingBreak marks a stream from a program that ends its last line whether or not the file does.
+func addingBreak(out chunk) chunk {
+	if shape, ok := out.Shape.(transcript.Content); ok {
+		shape.Hidden |= evidence.FinalNewline
+		out.Shape = shape
+	}
+	return out
+}

@@ -1,0 +1,302 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/glob"
+	"example.com/recover/replay/shell/tools"
+	"example.com/recover/replay/shell/transcript"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+// opaque is a program that is not modelled. The table in package tools says where its doubt falls.
+func (c *command) opaque() evidence.Exit {
+	c.mayStall()
+	if argv, launched := tools.Unwrap(c.name, c.args); launched {
+		if c.name == "uv" {
+			c.cover(c.project(), tools.Rule{Class: tools.Manages, Files: "uv.lock"})
+		}
+		status := c.spawn(argv, c.expect)
+		c.chatter(chunk{})
+		return status
+	}
+	call := tools.Classify(c.name, c.args)
+	if c.word != c.name && call.Class <= tools.Talks && c.Root.Contains(c.resolve(c.word)) {
+		call.Rule = tools.Rule{}
+	}
+	if call.Class == tools.Reads {
+		return c.unmodelledOutput()
+	}
+	if call.Class != tools.Talks {
+		c.doubtBy(call)
+	}
+	if c.in != nil {
+		c.drain()
+	}
+	c.chatter(chunk{})
+	return evidence.Exit{}
+}
+
+// doubtBy casts the doubt that a rule calls for.
+func (c *command) doubtBy(call tools.Call) {
+	first := len(c.effects)
+	switch call.Class {
+	case tools.Formats:
+		c.formats(call)
+	case tools.Manages:
+		c.manages(call)
+	case tools.Generates:
+		c.generates(call.Rule)
+	case tools.RunsTasks:
+		c.runsTasks(call)
+	case tools.Interprets:
+		c.interprets(call)
+	case tools.Unknown:
+		c.unknownProgram(call)
+	}
+	for _, name := range call.Values("-o --output --out --outfile --out-file --output-file -coverprofile") {
+		if call.Class != tools.Formats && (transcript.NamedLikeFile(name) || c.kind(c.resolve(name)) == world.File) {
+			c.mayWrite(name)
+		}
+	}
+	if slices.ContainsFunc(c.effects[first:], isChange) {
+		c.unmodelled = append(c.unmodelled, call.Name)
+	}
+	if dir := c.folder(); dir != "" {
+		c.do(world.Bystander{Dir: dir})
+	}
+	c.unsettled = true
+}
+
+// mayWrite lists a file that a program names as its output, with unknown content.
+func (c *command) mayWrite(name string) {
+	path := c.resolve(name)
+	switch kind := c.kind(path); {
+	case isDevice(name) || name == "-" || kind == world.Folder:
+	case path == "" || kind == world.File && c.expect != success:
+		c.doubtTarget(name)
+	default:
+		c.doIf(max(succeeded(c.expect), unsure), world.Write{Path: path, Text: text.Unknown()})
+	}
+}
+
+// project is the widest folder that a tool started here may take for its own.
+func (sh *shell) project() evidence.Path {
+	if dir := sh.folder(); dir != "" && !sh.Root.Contains(dir) {
+		return dir
+	}
+	return sh.Root
+}
+
+func (sh *shell) cover(path evidence.Path, rule tools.Rule) {
+	if path != "" {
+		sh.do(world.Doubt{Path: path, Covers: rule.Covers(), Why: text.Formatter, KeepsForm: rule.Files != "*"})
+	}
+}
+
+func (c *command) formats(call tools.Call) {
+	named := false
+	for _, operand := range call.Operands() {
+		name := strings.TrimSuffix(operand, "/...")
+		path := c.resolve(name)
+		switch kind := c.kind(path); {
+		case hasHole(name, unlisted):
+		case hasHole(name, candidate):
+			c.cover(c.resolve(spelled(name)), call.Rule)
+		case path == "":
+			c.cover(cmp.Or(c.knownPart(name), c.project()), call.Rule)
+		case kind == world.File || kind == world.Folder:
+			c.cover(path, call.Rule)
+		case strings.ContainsAny(name, "*{"):
+			c.coverPattern(name, call.Rule)
+		case transcript.NamedLikeFile(name) && c.expect == success && isKnown(name):
+			c.do(world.Observe{Path: path, Fact: evidence.Exists{}})
+			c.cover(path, call.Rule)
+		case transcript.NamedLikeFile(name) || strings.Contains(name, "/"):
+			c.cover(path, call.Rule)
+		default:
+			continue // probably the value of a flag
+		}
+		named = true
+	}
+	if !named && c.in == nil {
+		c.cover(cmp.Or(c.folder(), c.Root), call.Rule)
+	}
+}
+
+// coverPattern handles a pattern that the tool expands itself.
+func (sh *shell) coverPattern(pattern string, rule tools.Rule) {
+	fixed := pattern[:strings.LastIndexByte(pattern[:strings.IndexAny(pattern, "*{")], '/')+1]
+	if last := pattern[strings.LastIndexByte(pattern, '/')+1:]; strings.HasPrefix(last, "*.") && !strings.ContainsAny(last, "{( ") {
+		rule.Files = last
+	}
+	sh.cover(sh.resolve(fixed+"."), rule)
+}
+
+func (c *command) manages(call tools.Call) {
+	// A bare install only follows the manifest.
+	if strings.Contains(call.Files, "package.json pnpm") && len(call.Operands()) == 0 && (strings.HasSuffix(call.Name, " install") || strings.HasSuffix(call.Name, " i")) {
+		call.Files = strings.TrimPrefix(call.Files, "package.json")
+	}
+	c.cover(c.project(), call.Rule)
+	if call.Creates != "" && c.kind(c.resolve(call.Creates)) != world.File && (call.Creates == "go.mod" || len(call.Operands()) == 0) {
+		c.mayWrite(call.Creates)
+	}
+}
+
+// generates covers the files that are named or headed like generated ones.
+func (c *command) generates(rule tools.Rule) {
+	c.cover(c.project(), rule)
+	c.walk(c.project(), func(path evidence.Path, rel string, kind world.Kind) bool {
+		if kind == world.File {
+			head := c.disk.Read(path).Known()
+			if head = strings.ToLower(head[:min(len(head), 1024)]); strings.Contains(head, "generated") || strings.Contains(head, "do not edit") {
+				c.do(world.Doubt{Path: path, Why: text.Formatter})
+			}
+		}
+		return c.Env == nil
+	})
+}
+
+func (c *command) runsTasks(call tools.Call) {
+	names, node := call.Operands(), slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, c.name)
+	dir := c.folder()
+	for _, elsewhere := range call.Values("-C --prefix --cwd --dir --directory") {
+		dir = c.resolve(elsewhere)
+	}
+	switch {
+	case c.name == "bun" && len(names) > 0 && transcript.NamedLikeFile(names[0]):
+		c.interprets(call)
+		return
+	case c.name == "yarn" && len(c.args) == 0:
+		c.cover(c.project(), tools.ForTask("install"))
+	case node && len(names) > 0 && !call.Has("--filter -F --workspace -w --workspaces -r --recursive") && c.packageScript(dir, call, names[0]):
+		return
+	case len(names) == 0:
+		names = []string{""}
+	}
+	if call.Has("--fix --write") {
+		names = append(names, "fix")
+	}
+	for _, name := range names {
+		rule := tools.ForTask(name)
+		if c.recipe(dir, name, rule) {
+			continue
+		}
+		if rule.Class == tools.Generates {
+			c.generates(rule)
+		} else if rule.Class != tools.Builds {
+			c.cover(c.project(), rule)
+		}
+	}
+}
+
+// packageScript runs a script of a known package.json, and reports whether it found one.
+func (c *command) packageScript(dir evidence.Path, call tools.Call, name string) bool {
+	manifest := c.disk.Read(child(dir, "package.json"))
+	commands := tools.PackageScript(manifest.Known(), name)
+	if commands == nil || dir == "" {
+		return false
+	}
+	args := slices.DeleteFunc(slices.Clone(call.Args[slices.Index(call.Args, name)+1:]), func(arg string) bool { return arg == "--" })
+	commands[1] += ` "$@"`
+	script := c.quietShell(dir, args)
+	for _, source := range commands {
+		script.runIf(max(succeeded(c.expect), unsure), func() { script.scriptText(manifest.Derived(source), c.expectOfEach()) })
+		script.finish()
+	}
+	return true
+}
+
+// quietShell runs code on a program's behalf, whose output and status the program stands for.
+func (c *command) quietShell(dir evidence.Path, args []string) *shell {
+	script := c.process("sh", args)
+	script.enter(dir)
+	script.in, script.out, script.err = &input{}, &sink{null: true}, &sink{null: true}
+	script.dialect, script.final, script.loops = either, evidence.Exit{}, 1
+	return script
+}
+
+// recipe casts doubt on what a task of a known Makefile or the like may write, and reports whether that settles it.
+func (c *command) recipe(dir evidence.Path, task string, guess tools.Rule) bool {
+	for _, name := range tools.RecipeFiles(c.name) {
+		file, whole := c.disk.Read(child(dir, name)).Whole()
+		commands, found := tools.Recipe(c.name, file, task)
+		if !found || !whole || dir == "" {
+			continue
+		}
+		// Recipes are read too roughly to act on, so they run on a pass of their own.
+		trial := &pass{task: c.task, disk: c.disk.Fork(), steps: c.steps}
+		for _, source := range commands {
+			if script := c.quietShell(dir, nil); c.parse(source) != nil {
+				script.pass = trial
+				script.script(source, evidence.Exit{})
+			}
+		}
+		c.steps = trial.steps
+		doubted := false
+		for _, effect := range trial.effects {
+			if maybe, ok := effect.(world.Maybe); ok {
+				effect = maybe.Effect
+			}
+			if write, ok := effect.(world.Write); ok {
+				effect = world.Doubt{Path: write.Path, Why: text.UnknownProgram}
+			}
+			if doubt, ok := effect.(world.Doubt); ok {
+				c.do(doubt)
+				doubted = doubted || doubt.Why == text.Formatter
+			}
+		}
+		return guess.Class == tools.Builds || doubted && !strings.Contains(strings.Join(commands, ""), "$(")
+	}
+	return false
+}
+
+// unknownProgram doubts the files that its arguments name, and folders too if a flag suggests writing.
+func (c *command) unknownProgram(call tools.Call) {
+	if path := c.resolve(c.word); strings.Contains(c.word, "/") {
+		c.doubtNamed(c.disk.Read(path).Known())
+		if c.Root.Contains(path) && c.kind(path) == world.File {
+			c.noteExecutable(path, c.shellWorks(c.word, c.expect, unsure))
+		}
+		c.byName(c.name)
+	}
+	if call.Has("--write --fix -w --in-place --inplace --apply") {
+		call.Files = "*"
+		c.formats(call)
+	}
+	c.doubtArguments(call.Args)
+}
+
+// byName treats a script that is named like a formatting or generating task as one.
+func (c *command) byName(script string) {
+	name := script[strings.LastIndexByte(script, '/')+1:]
+	if _, whole := c.disk.Read(c.resolve(script)).Whole(); whole {
+		return
+	}
+	if rule := tools.ForTask(name); rule.Class == tools.Formats {
+		c.cover(c.project(), rule)
+	} else if rule.Class == tools.Generates {
+		c.generates(rule)
+	}
+}
+
+func (sh *shell) doubtArguments(args []string) {
+	for _, arg := range args {
+		if strings.HasPrefix(arg, "-") {
+			_, arg, _ = strings.Cut(arg, "=")
+		}
+		if hasHole(arg, candidate) {
+			arg = spelled(arg)
+		}
+		if strings.ContainsAny(arg, "*") && isKnown(arg) && !strings.ContainsAny(arg, " \n") && glob.IsPattern(arg) && transcript.NamedLikeFile(arg) {
+			sh.doubtArguments(slices.DeleteFunc(sh.expandGlob(arg, ""), func(name string) bool { return strings.Contains(name, "*") }))
+		} else if path := sh.resolve(arg); len(arg) < 1024 && sh.kind(path) == world.File {
+			sh.do(world.Doubt{Path: path, Why: text.UnknownProgram})
+		}
+	}
+}

@@ -1,0 +1,228 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/transcript"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+// Past these limits, values become unknown and loops are followed no further.
+const (
+	maxSteps      = 20_000
+	maxIterations = 2_000
+	maxDepth      = 24
+	maxSize       = 16 << 20
+	maxWalk       = 50_000
+)
+
+// task is one recorded command. It may be evaluated several times, as the record settles which parts ran.
+type task struct {
+	Machine
+	run     evidence.Run
+	scripts map[string]*syntax.File
+	// bangsUnsure says that the recorder may or may not have escaped the "!" characters.
+	bangsUnsure bool
+	// fromShell caches the shell's own messages in the output.
+	fromShell []string
+	scanned   bool
+}
+
+func newTask(run evidence.Run, m Machine) *task {
+	if m.Home == "" {
+		m.Home = run.Dir.Home()
+	}
+	if m.Outcome == evidence.Partial {
+		run.Exit, run.EndDir, run.Output.Cut = evidence.Exit{}, "", true
+	}
+	t := &task{Machine: m, run: run}
+	t.escapeBangs()
+	return t
+}
+
+// mac reports whether the command probably met BSD tools, and zsh in place of bash.
+func (t *task) mac() bool {
+	return slices.ContainsFunc([]evidence.Path{"/Users", "/private", "/Volumes", "/var/folders"}, func(top evidence.Path) bool {
+		return top.Contains(t.run.Dir) || top.Contains(t.Home)
+	})
+}
+
+// reading is what one evaluation takes for granted.
+type reading struct {
+	// assumed says of some statements whether they succeeded.
+	assumed map[fork]bool
+	// sceptical distrusts every status that rests on the replayed files.
+	sceptical bool
+	// unfinished says that nothing from here on is sure to have run.
+	unfinished bool
+	// earlier has the commands of a previous evaluation, with what the output showed of each.
+	earlier map[*syntax.CallExpr][]*command
+}
+
+func (t *task) firstReading() reading {
+	return reading{sceptical: t.Outcome == evidence.Unknown, unfinished: t.Outcome == evidence.Unknown}
+}
+
+// pass is one evaluation of a task.
+type pass struct {
+	*task
+	reading
+	start      reading
+	disk       *world.Overlay
+	git        world.Git
+	effects    []world.Effect
+	calls      []world.Call
+	unmodelled []string
+	commands   []*command
+	terminal   sink
+	programs   transcript.Errors
+	// pipes holds what process substitutions wrote, by their file names.
+	pipes map[string][]chunk
+
+	forks        []fork
+	visits       map[*syntax.Stmt]int
+	contradicted bool
+	// unsettled says that a program has run that may have created files unseen.
+	unsettled bool
+	// overflowed says that a folder held too much to visit.
+	overflowed bool
+	// chatty is the last program whose error stream may have printed anything; a background job may print at any time.
+	chatty     *command
+	background bool
+
+	steps, temporaries    int
+	destroyed, changedDir bool
+	endDir                evidence.Path
+}
+
+func (t *task) evaluate(r reading) *pass {
+	p := &pass{task: t, reading: r, start: r, disk: world.NewOverlay(t.Disk), git: t.Git}
+	sh := &shell{pass: p, out: &p.terminal, err: &p.terminal, final: t.run.Exit, dialect: bash}
+	sh.enter(t.run.Dir)
+	switch {
+	case t.run.Shell == evidence.Zsh:
+		sh.dialect = zsh
+	case t.mac():
+		sh.dialect = either
+	}
+	switch {
+	case t.run.Script == "":
+		sh.launch(nil, t.run.Argv, t.run.Exit)
+	case t.run.Shell == evidence.PowerShell || t.run.Shell == evidence.Cmd:
+		sh.windowsScript()
+	default:
+		sh.script(t.run.Script, t.run.Exit)
+	}
+	if conflict(sh.finish(), t.run.Exit) {
+		p.contradicted = true
+	}
+	p.endDir = sh.folder()
+	return p
+}
+
+func (p *pass) result() Result {
+	r := Result{Effects: p.effects, Git: p.git, Calls: p.calls, ChangedDir: p.changedDir, EndDir: p.endDir, Changing: p.changes()}
+	if r.Changing {
+		slices.Sort(p.unmodelled)
+		r.Unmodelled = slices.Compact(p.unmodelled)
+	}
+	if p.run.EndDir != "" {
+		r.EndDir = p.run.EndDir
+	}
+	return r
+}
+
+func (p *pass) changes() bool { return slices.ContainsFunc(p.effects, isChange) }
+
+func isChange(effect world.Effect) bool {
+	switch e := effect.(type) {
+	case world.Maybe:
+		return isChange(e.Effect)
+	case world.Observe, world.Bystander, world.MakeFolder:
+		return false
+	}
+	return true
+}
+
+func destroys(effect world.Effect) bool {
+	switch e := effect.(type) {
+	case world.Maybe:
+		return destroys(e.Effect)
+	case world.Write:
+		return e.Cause == world.Discard
+	case world.Remove, world.RemoveUnknown:
+		return true
+	}
+	return false
+}
+
+// do records effects at the certainty with which the current statement runs.
+func (sh *shell) do(effects ...world.Effect) { sh.doIf(yes, effects...) }
+
+func (sh *shell) doIf(happened answer, effects ...world.Effect) {
+	if happened != no {
+		sh.record(happened == yes && sh.certain(), effects...)
+	}
+}
+
+func (sh *shell) record(certain bool, effects ...world.Effect) {
+	for _, effect := range effects {
+		if !certain {
+			effect = perhaps(effect)
+		}
+		if !sh.destroyed && destroys(effect) {
+			sh.destroyed, sh.changedDir = true, sh.pwd.Key() != sh.run.Dir.Key()
+		}
+		sh.effects = append(sh.effects, effect)
+		// A view only matters to this command's later writes, and those get a second pass.
+		if _, view := effect.(world.Observe); !view || sh.earlier != nil || !sh.alone() {
+			sh.disk.Apply(effect)
+		}
+	}
+}
+
+func perhaps(effect world.Effect) world.Effect {
+	switch effect.(type) {
+	case world.Maybe, world.Doubt, world.Bystander:
+		return effect
+	}
+	return world.Maybe{Effect: effect}
+}
+
+// alone reports whether the whole script is one program.
+func (t *task) alone() bool {
+	file := t.scripts[t.run.Script]
+	if file == nil || len(file.Stmts) != 1 {
+		return false
+	}
+	call, simple := file.Stmts[0].Cmd.(*syntax.CallExpr)
+	return simple && len(call.Args) > 0 && call.Args[0].Lit() == "git" && !strings.ContainsAny(t.run.Script, "`(>")
+}
+
+// giveUp is for code that cannot be followed at all.
+func (sh *shell) giveUp(source, why string) {
+	sh.unmodelled = append(sh.unmodelled, why)
+	sh.doubtNamed(source)
+	for word := range strings.FieldsFuncSeq(source, func(r rune) bool { return strings.ContainsRune(" \t\n;&|(`", r) }) {
+		if word == "rm" || word == "-delete" {
+			sh.doIf(unsure, world.RemoveUnknown{Target: why})
+			break
+		}
+	}
+	sh.print(chunk{})
+	sh.status, sh.unsettled = evidence.Exit{}, true
+}
+
+// exhausted counts a step. At the limit, it casts doubt on everything once.
+func (sh *shell) exhausted() bool {
+	if sh.steps++; sh.steps == 2*maxSteps {
+		sh.giveUp(sh.run.Script, "(too many steps)")
+		sh.do(world.Doubt{Path: sh.Root, Why: text.UnknownProgram})
+	}
+	return sh.steps >= 2*maxSteps
+}

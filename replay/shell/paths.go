@@ -1,0 +1,260 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/glob"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+const maxLinks = 40
+
+// withTemporaries gives a name a stand-in for each arbitrary piece.
+func withTemporaries(name string) string {
+	if isKnown(name) {
+		return name
+	}
+	return fillKind(name, arbitrary, func(written string) string { return written })
+}
+
+// resolve gives the path that a name leads to, through links. It is empty if that is unknown.
+func (sh *shell) resolve(name string) evidence.Path { return sh.resolveIn(sh.folder(), name, true) }
+
+// resolveLink does not follow a link at the end of the name.
+func (sh *shell) resolveLink(name string) evidence.Path {
+	return sh.resolveIn(sh.folder(), name, strings.HasSuffix(name, "/"))
+}
+
+func (p *pass) resolveIn(dir evidence.Path, name string, follow bool) evidence.Path {
+	if !isKnown(name) {
+		// A stand-in must never become a file of the project.
+		if name = withTemporaries(name); !isKnown(name) || p.Root.Contains(p.resolveIn(dir, name, follow)) {
+			return ""
+		}
+	}
+	switch {
+	case name == "":
+		return ""
+	case dir == "" && p.Root.Windows() && name[0] == '/':
+		return p.Root.Resolve(name)
+	case dir.Windows() || dir == "" && name[0] != '/':
+		return dir.Resolve(name)
+	}
+	for links, rest := 0, name; ; {
+		if strings.HasPrefix(rest, "/") {
+			if dir = "/"; len(p.Root) > 1 && strings.HasPrefix(rest, string(p.Root)+"/") {
+				dir, rest = p.Root, rest[len(p.Root):]
+			}
+		}
+		var step string
+		step, rest, _ = strings.Cut(strings.TrimLeft(rest, "/"), "/")
+		rest = strings.TrimLeft(rest, "/")
+		next := child(dir, step)
+		if step != ".." && step != "." && step != "" && (follow || rest != "") {
+			if entry := p.disk.Stat(next); entry.Kind == world.Link {
+				if links++; links > maxLinks || entry.Target == "" {
+					return ""
+				}
+				rest = entry.Target + "/" + rest
+				continue
+			}
+		}
+		if dir = next; rest == "" {
+			return dir
+		}
+	}
+}
+
+// child is the path of one name in a folder.
+func child(folder evidence.Path, name string) evidence.Path {
+	switch {
+	case name == "" || name == "." || folder == "":
+		return folder
+	case name == "..":
+		return folder.Dir()
+	case strings.HasSuffix(string(folder), "/"):
+		return folder + evidence.Path(name)
+	}
+	return folder + "/" + evidence.Path(name)
+}
+
+// kind is what is at a path. Nothing is known to be absent once an unknown program has run.
+func (p *pass) kind(path evidence.Path) world.Kind {
+	if path == "" {
+		return world.Unknown
+	}
+	kind := p.disk.Stat(path).Kind
+	switch {
+	case kind == world.Unknown && (path.Contains(p.run.Dir) || path.Contains(p.Root) || path == "/tmp"):
+		return world.Folder
+	case kind == world.Absent && p.unsettled:
+		return world.Unknown
+	}
+	return kind
+}
+
+func (p *pass) is(path evidence.Path, kind world.Kind) answer {
+	if found := p.kind(path); found != world.Unknown {
+		return known(found == kind)
+	}
+	return unsure
+}
+
+func (sh *shell) exists(name string) answer {
+	if name == "" {
+		return no
+	}
+	return sh.is(sh.resolve(name), world.Absent).not()
+}
+
+func (sh *shell) readable(name string) answer {
+	if name == "-" || isDevice(name) {
+		return yes
+	} else if name == "" {
+		return no
+	}
+	return sh.is(sh.resolve(name), world.File)
+}
+
+func (sh *shell) writable(name string) answer {
+	path := sh.resolve(name)
+	switch {
+	case isDevice(name) || sh.kind(path) == world.File:
+		return yes
+	case name == "" || sh.kind(path) == world.Folder || strings.HasSuffix(name, "/"):
+		return no
+	}
+	return sh.is(path.Dir(), world.Folder)
+}
+
+// names lists a folder. The way down to the project is always there, and the list is open once an unknown program has run.
+func (p *pass) names(folder evidence.Path) (names []string, complete bool) {
+	names, complete = p.disk.List(folder)
+	if rel, above := folder.Rel(p.Root); above && rel != "." && !complete {
+		if next, _, _ := strings.Cut(rel, "/"); !slices.Contains(names, next) && p.kind(child(folder, next)) == world.Folder {
+			names = append(slices.Clone(names), next)
+			slices.Sort(names)
+		}
+	}
+	return names, complete && !p.unsettled
+}
+
+// walk visits what a folder holds, parents first and without following links, and reports whether it met everything.
+// It enters a folder if visit says so.
+func (p *pass) walk(folder evidence.Path, visit func(path evidence.Path, rel string, kind world.Kind) bool) bool {
+	budget := maxWalk
+	var descend func(folder evidence.Path, prefix string) bool
+	descend = func(folder evidence.Path, prefix string) bool {
+		names, complete := p.names(folder)
+		for _, name := range names {
+			if budget--; budget < 0 {
+				return false
+			}
+			path := child(folder, name)
+			if kind := p.kind(path); visit(path, prefix+name, kind) && kind == world.Folder {
+				complete = descend(path, prefix+name+"/") && complete
+			}
+		}
+		return complete
+	}
+	complete := descend(folder, "")
+	p.overflowed = p.overflowed || budget < 0
+	return complete
+}
+
+// expandGlob gives the known matches of a pattern, and then a hole if there may be more or their order is not certain.
+func (sh *shell) expandGlob(pattern, word string) []string {
+	matches, complete := []string{""}, true
+	steps := strings.Split(pattern, "/")
+	for i, step := range steps {
+		var next []string
+		for _, prefix := range matches {
+			found, all := sh.globStep(prefix, step, i == len(steps)-1)
+			next, complete = append(next, found...), complete && all
+		}
+		matches = next
+	}
+	slices.Sort(matches)
+	switch {
+	case sh.folder() == "" && sh.resolve(word) == "" || len(matches) > maxWalk:
+		return []string{hole(anything, word)}
+	case !complete || !glob.SortedInEveryLocale(matches):
+		return append(matches, hole(unlisted, word))
+	case len(matches) == 0 && !sh.options.nullglob:
+		return []string{word}
+	}
+	return matches
+}
+
+// globStep matches one element of a pattern in the folder that prefix names.
+func (sh *shell) globStep(prefix, step string, last bool) (matches []string, complete bool) {
+	slash := "/"
+	if last {
+		slash = ""
+	}
+	if !glob.IsPattern(step) {
+		name := prefix + glob.Unquote(step)
+		if exists := sh.is(sh.resolveLink(name), world.Absent).not(); last && exists != yes {
+			return nil, exists == no
+		}
+		return []string{name + slash}, true
+	}
+	folder := sh.resolve(prefix + ".")
+	if kind := sh.kind(folder); kind != world.Folder {
+		return nil, kind != world.Unknown
+	}
+	visible := func(name string) bool { return name[0] != '.' || sh.options.dotglob || step[0] == '.' }
+	deep := step == "**" && (sh.options.globstar || sh.dialect != bash && !last)
+	if deep && !last {
+		matches = []string{prefix}
+	}
+	complete = sh.walk(folder, func(path evidence.Path, rel string, kind world.Kind) bool {
+		name := path.Base()
+		if !visible(name) || !glob.Match(step, name) {
+			return false
+		}
+		if last || kind == world.Folder || kind == world.Link && !deep && sh.kind(sh.resolve(prefix+rel)) == world.Folder {
+			matches = append(matches, prefix+rel+slash)
+		}
+		return deep
+	})
+	return matches, complete
+}
+
+// doubtTarget casts doubt on whatever a write to name may have hit.
+func (sh *shell) doubtTarget(name string) {
+	if path := sh.resolve(name); path != "" {
+		sh.do(world.Doubt{Path: path, Why: text.UnknownProgram})
+		return
+	}
+	if hasHole(name, unlisted) || isDevice(name) {
+		return
+	}
+	if name = fillKind(name, candidate, func(written string) string { return written }); isKnown(name) && sh.resolve(name) != "" {
+		sh.doubtTarget(name)
+		return
+	}
+	sh.unmodelled = append(sh.unmodelled, "(unknown target)")
+	pattern := fill(name, func(holeKind, string) string { return "*" })
+	under := sh.knownPart(name)
+	if pattern = pattern[strings.LastIndexByte(strings.TrimRight(pattern, "/"), '/')+1:]; under == "" {
+		under = sh.Root
+	}
+	sh.do(world.Doubt{Path: under, Why: text.UnknownProgram, Covers: func(rel string) bool {
+		return glob.Match(pattern, rel[strings.LastIndexByte(rel, '/')+1:])
+	}})
+}
+
+// knownPart is the deepest folder that a name with holes is sure to start in.
+func (sh *shell) knownPart(name string) evidence.Path {
+	before, _, _ := strings.Cut(name, "\x00")
+	if before == "" {
+		return ""
+	}
+	return sh.resolve(before[:strings.LastIndexByte(before, '/')+1] + ".")
+}
+
+func globMatches(pattern, name string) bool { return isKnown(name) && glob.Match(pattern, name) }

@@ -1,0 +1,288 @@
+package shell
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+// redirected runs a statement with its redirections.
+func (sh *shell) redirected(stmt *syntax.Stmt, expect evidence.Exit) {
+	call, simple := stmt.Cmd.(*syntax.CallExpr)
+	var args []string
+	if simple {
+		sh.folder()
+		args = sh.fields(call.Args)
+	}
+	in, out, err, others, branches := sh.in, sh.out, sh.err, sh.others, sh.branches
+	var files []*sink
+	opened := yes
+	for _, redirect := range stmt.Redirs {
+		if opened = min(opened, sh.redirect(redirect, expect, &files)); opened == no {
+			break
+		}
+	}
+	if opened == unsure {
+		sh.branches++
+		for _, s := range files {
+			s.opened = sh.certainty()
+		}
+	}
+	switch {
+	case opened == no:
+		sh.conclude(failure, expect)
+	case simple && len(args) == 1 && args[0] == "exec":
+		sh.lasting, sh.status, sh.branches = append(sh.lasting, files...), success, branches
+		return
+	case simple:
+		sh.simple(call, args, expect)
+	default:
+		sh.compound(stmt.Cmd, expect)
+	}
+	if len(stmt.Redirs) > 0 {
+		sh.close(files)
+		sh.in, sh.out, sh.err, sh.others, sh.branches = in, out, err, others, branches
+	}
+	if opened == unsure && sh.status == success {
+		sh.status = expect
+	}
+}
+
+func (sh *shell) redirect(r *syntax.Redirect, expect evidence.Exit, files *[]*sink) answer {
+	fd := 1
+	if r.Op == syntax.RdrIn || r.Op == syntax.RdrInOut || r.Op == syntax.DplIn || r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc || r.Op == syntax.WordHdoc {
+		fd = 0
+	}
+	if r.N != nil {
+		var err error
+		if fd, err = strconv.Atoi(r.N.Value); err != nil {
+			fd = -1
+		}
+	}
+	switch r.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		sh.feed(fd, "", ofValue(sh.heredoc(r)))
+	case syntax.WordHdoc:
+		sh.feed(fd, "", ofValue(sh.text(r.Word)+"\n"))
+	case syntax.DplIn:
+		sh.feed(fd, "", chunk{})
+	case syntax.RdrIn:
+		name := sh.target(r.Word)
+		sh.feed(fd, name, sh.fileChunks(name)...)
+		return sh.shellWorks(name, expect, sh.readable(name))
+	case syntax.RdrInOut:
+		sh.doubtTarget(sh.target(r.Word))
+		sh.feed(fd, "", chunk{})
+	default:
+		return sh.redirectOutput(r, fd, expect, files)
+	}
+	return yes
+}
+
+func (sh *shell) feed(fd int, name string, chunks ...chunk) {
+	if fd == 0 {
+		sh.in = &input{chunks: chunks, name: name, opened: sh.certainty()}
+	}
+}
+
+// target expands the word of a redirection, which must give one name.
+func (sh *shell) target(word *syntax.Word) string {
+	names := sh.fields([]*syntax.Word{word})
+	if len(names) == 1 {
+		return names[0]
+	}
+	return hole(neverSet, written(word))
+}
+
+func (sh *shell) redirectOutput(r *syntax.Redirect, fd int, expect evidence.Exit, files *[]*sink) answer {
+	name := sh.target(r.Word)
+	if r.Op == syntax.DplOut {
+		if from, err := strconv.Atoi(name); err == nil || name == "-" {
+			if err != nil {
+				from = -1
+			}
+			sh.connect(fd, sh.descriptor(from))
+			return yes
+		}
+	}
+	appends := r.Op == syntax.AppOut || r.Op == syntax.AppAll
+	works := sh.shellWorks(name, expect, sh.writable(name))
+	if sh.options.noclobber && !appends && r.Op != syntax.RdrClob && !isDevice(name) {
+		works = min(works, sh.exists(name).not())
+	}
+	// zsh writes to each of several targets; bash only to the last.
+	if sh.dialect != bash && len(*files) > 0 && fd == 1 && (*files)[len(*files)-1] == sh.out {
+		sh.out.add(sh, chunk{})
+	}
+	if works != no {
+		s := sh.open(name, appends, works)
+		if *files = append(*files, s); r.Op == syntax.RdrAll || r.Op == syntax.AppAll || r.Op == syntax.DplOut {
+			sh.connect(2, s)
+		}
+		sh.connect(fd, s)
+	}
+	return works
+}
+
+func (sh *shell) descriptor(fd int) *sink {
+	switch {
+	case fd == 1:
+		return sh.out
+	case fd == 2:
+		return sh.err
+	case sh.others[fd] != nil:
+		return sh.others[fd]
+	}
+	return &sink{null: true}
+}
+
+func (sh *shell) connect(fd int, s *sink) {
+	switch fd {
+	case 1:
+		sh.out = s
+	case 2:
+		sh.err = s
+	case -1:
+		s.add(sh, chunk{}) // a descriptor kept in a variable is not followed
+	default:
+		others := map[int]*sink{}
+		maps.Copy(others, sh.others)
+		others[fd], sh.others = s, others
+	}
+}
+
+func isDevice(name string) bool {
+	return strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/dev/shm/") && !strings.Contains(name, "..")
+}
+
+// open starts writing to a file.
+func (sh *shell) open(name string, appends bool, works answer) *sink {
+	switch name {
+	case "/dev/stdout", "/dev/fd/1":
+		return sh.out
+	case "/dev/stderr", "/dev/fd/2":
+		return sh.err
+	case "/dev/tty":
+		return &sh.terminal
+	}
+	path := sh.resolve(name)
+	if isDevice(name) || path == "" {
+		if !isDevice(name) && !isKnown(fillKind(name, neverSet, erase)) || strings.Trim(fill(name, nothing), "/") != "" && !isDevice(name) {
+			sh.doubtTarget(name)
+		}
+		return &sink{null: true}
+	}
+	file := &openFile{path: path, firstEffect: len(sh.effects), sure: works == yes && sh.certain()}
+	if appends {
+		file.before = sh.contentOrEmpty(path)
+	} else if file.sure {
+		sh.disk.Apply(world.Write{Path: path})
+	} else {
+		sh.disk.Apply(world.Maybe{Effect: world.Write{Path: path}})
+	}
+	return &sink{file: file, opened: sh.certainty()}
+}
+
+func erase(string) string             { return "" }
+func nothing(holeKind, string) string { return "" }
+
+// contentOrEmpty is what an append builds on.
+func (sh *shell) contentOrEmpty(path evidence.Path) text.Text {
+	if sh.disk.Stat(path).Kind == world.Absent && !sh.unsettled {
+		return text.Exact("")
+	} else if sh.disk.Stat(path).Kind == world.Absent {
+		return text.Exact("").Doubted(text.UnknownProgram)
+	}
+	return sh.disk.Read(path)
+}
+
+// settle fixes a chunk's content as it is written to a file, which cannot be read reliably until it is closed.
+func (sh *shell) settle(file *openFile, c chunk) chunk {
+	content := c.asText()
+	if sh.bangsUnsure && strings.Contains(content.Known(), "!") {
+		content = content.Doubted(text.UncertainEdit)
+	}
+	if _, whole := content.Whole(); !whole && c.by != nil && c.content == nil {
+		sh.unmodelled = append(sh.unmodelled, c.by.name)
+	}
+	sh.disk.Apply(world.Write{Path: file.path, Text: text.Unknown()})
+	return ofText(content)
+}
+
+// close writes the files behind sinks.
+func (sh *shell) close(sinks []*sink) {
+	for _, s := range sinks {
+		if s.file == nil || s.null {
+			continue
+		}
+		content := text.Concat(s.file.before, joinText(s.chunks))
+		meanwhile := sh.effects[s.file.firstEffect:]
+		if len(content.Known()) > maxSize || slices.ContainsFunc(meanwhile, func(e world.Effect) bool { return touches(e, s.file.path) }) {
+			content, s.file.sure = text.Unknown(), false
+		}
+		sh.record(s.file.sure, world.Write{Path: s.file.path, Text: content})
+	}
+}
+
+// touches reports whether an effect replaces or removes what is at path.
+func touches(effect world.Effect, path evidence.Path) bool {
+	switch e := effect.(type) {
+	case world.Maybe:
+		return touches(e.Effect, path)
+	case world.Write:
+		return e.Path.Contains(path)
+	case world.Remove:
+		return e.Path.Contains(path)
+	case world.Move:
+		return e.From.Contains(path) || e.To.Contains(path)
+	}
+	return false
+}
+
+func (sh *shell) heredoc(r *syntax.Redirect) string {
+	if r.Hdoc == nil {
+		return ""
+	}
+	quoted := r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`)
+	var body strings.Builder
+	lineStart := true
+	for _, part := range r.Hdoc.Parts {
+		lit, literal := part.(*syntax.Lit)
+		if !literal {
+			body.WriteString(sh.substitute(part))
+			lineStart = false
+			continue
+		}
+		value := lit.Value
+		if r.Op == syntax.DashHdoc {
+			value = withoutTabs(value, lineStart)
+		}
+		if lineStart = strings.HasSuffix(value, "\n"); !quoted {
+			value = unescape(value, "$`\\")
+		}
+		if len(r.Hdoc.Parts) == 1 {
+			return value
+		}
+		body.WriteString(value)
+	}
+	return body.String()
+}
+
+func withoutTabs(lines string, lineStart bool) string {
+	var kept strings.Builder
+	for line := range strings.Lines(lines) {
+		if lineStart {
+			line = strings.TrimLeft(line, "\t")
+		}
+		kept.WriteString(line)
+		lineStart = true
+	}
+	return kept.String()
+}

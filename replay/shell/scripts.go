@@ -1,0 +1,292 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/flags"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+func (c *command) eval() evidence.Exit {
+	source := strings.Join(c.args, " ")
+	if isVague(source) {
+		c.forgetVariables()
+		c.giveUp(spelled(source), "eval")
+		return evidence.Exit{}
+	}
+	c.delegated = true
+	c.script(source, c.expect)
+	return c.status
+}
+
+func (c *command) source() evidence.Exit {
+	if len(c.args) == 0 {
+		return failure
+	}
+	c.calls = append(c.calls, c.call(false))
+	content := c.disk.Read(c.resolve(c.args[0]))
+	if _, whole := content.Whole(); !whole || strings.HasSuffix(c.args[0], "activate") {
+		// A settings file prints nothing, and what it sets was unknown anyway, but no longer counts as empty.
+		c.sourced = true
+		return c.works(c.readable(c.args[0]), c.args[0]).status()
+	}
+	if params := c.params; len(c.args) > 1 {
+		defer func() { c.params = params }()
+		c.params = c.args[1:]
+	}
+	c.delegated = true
+	c.scriptText(content, c.expect)
+	c.arrive(returning)
+	return c.status
+}
+
+// scriptText runs a script of which all lines are known. If they are in doubt, so is what they do.
+func (sh *shell) scriptText(content text.Text, expect evidence.Exit) {
+	source, _ := content.Whole()
+	if content.Doubt() == 0 && content.Hidden()&^(evidence.OuterSpace|evidence.FinalNewline|evidence.LineEndSpace|evidence.Form) == 0 {
+		sh.script(source, expect)
+		return
+	}
+	sh.branch(func() { sh.script(source, expect) })
+	sh.print(chunk{})
+	sh.status = evidence.Exit{}
+}
+
+// nestedShell is bash -c, bash FILE, or a script on standard input.
+func (c *command) nestedShell() evidence.Exit {
+	line := flags.Spec{Short: "celuxvisnfo:O:", Long: "login=l norc=_ noprofile=_ posix=_", InOrder: true}.Parse(c.args)
+	args, name, content := line.Operands, c.word, text.Unknown()
+	switch {
+	case line.Unknown:
+	case line.Has("n"):
+		c.chatter(chunk{})
+		return evidence.Exit{}
+	case line.Has("c") && len(args) > 0:
+		if content, args = asText(withTemporaries(args[0])), args[1:]; len(args) > 0 {
+			name, args = args[0], args[1:]
+		}
+	case len(args) > 0 && !line.Has("s") && args[0] != "-":
+		name, args = args[0], args[1:]
+		content = joinText(c.fileChunks(name))
+	case c.in != nil:
+		content = joinText(c.drain())
+	}
+	if _, whole := content.Whole(); !whole {
+		return c.unknownScript(content, line.Has("c"))
+	}
+	child := c.process(name, args)
+	for _, option := range append(strings.Split("euxvf", ""), slices.Concat(line.Values('o'), line.Values('O'))...) {
+		if len(option) > 1 || line.Has(option) {
+			child.setOption(option, true)
+		}
+	}
+	c.delegated = true
+	child.scriptText(content, c.expect)
+	return child.finish()
+}
+
+func (c *command) unknownScript(content text.Text, inline bool) evidence.Exit {
+	if inline {
+		c.giveUp(spelled(strings.Join(c.args, " ")), c.name)
+		return evidence.Exit{}
+	}
+	c.doubtNamed(content.Known())
+	return c.opaque()
+}
+
+// process gives a new shell, which inherits only the exported variables.
+func (c *command) process(name string, args []string) *shell {
+	child := c.fork(c.expect)
+	for name, v := range child.vars {
+		if !v.exported && name != "HOME" && name != "PATH" {
+			delete(child.vars, name)
+		}
+	}
+	child.options, child.functions, child.conditions = options{}, nil, 0
+	child.scriptAt, child.params, child.plainSh = name, args, c.name == "sh" || c.name == "dash"
+	switch child.dialect = bash; {
+	case c.name == "zsh":
+		child.dialect = zsh
+	case child.plainSh:
+		child.dialect = either
+	}
+	return child
+}
+
+// shebang gives the interpreter that a known script names, with its arguments.
+func (c *command) shebang() []string {
+	first, _, _ := strings.Cut(c.disk.Read(c.resolve(c.word)).Known(), "\n")
+	if line, ok := strings.CutPrefix(first, "#!"); ok && isKnown(line) {
+		if words := strings.Fields(line); len(words) > 0 {
+			return words
+		}
+	}
+	return nil
+}
+
+// scriptFile runs ./script through its interpreter. Having run shows that it is executable.
+func (c *command) scriptFile() evidence.Exit {
+	path := c.resolve(c.word)
+	ran := c.shellWorks(c.word, c.expect, max(known(c.disk.Stat(path).Executable), unsure))
+	if ran == no || c.expect.Code == 126 && !c.disk.Stat(path).Executable {
+		c.err.add(c.shell, chunk{})
+		return failure
+	}
+	c.noteExecutable(path, ran)
+	status := evidence.Exit{}
+	c.runIf(ran, func() { status = c.spawn(slices.Concat(c.shebang(), []string{c.word}, c.args), c.expect) })
+	if c.delegated = false; status == success && c.expect != success {
+		return evidence.Exit{}
+	}
+	return status
+}
+
+func (c *command) noteExecutable(path evidence.Path, ran answer) {
+	if ran == yes && c.certain() && (c.expect == success || c.audible()) && !path.Windows() && !c.disk.Stat(path).Executable {
+		c.do(world.Observe{Path: path, Fact: evidence.Mode{Executable: true}})
+	}
+}
+
+// runIf runs code for certain, as a possibility, or not at all.
+func (sh *shell) runIf(runs answer, run func()) {
+	if runs == yes {
+		run()
+	} else if runs == unsure {
+		sh.branch(run)
+	}
+}
+
+// wrapper is a program that runs the rest of its command line.
+func (c *command) wrapper() evidence.Exit {
+	spec := flags.Spec{InOrder: true}
+	switch c.name {
+	case "env":
+		spec.Short, spec.Long = "iSu:C:", "chdir=C unset=u ignore-environment=i"
+	case "sudo", "doas":
+		spec.Short, spec.Long = "u:g:D:p:", "user=u group=g chdir=D"
+	case "timeout", "gtimeout":
+		spec.Short, spec.Long = "s:k:", "signal=s kill-after=k"
+	case "nice", "stdbuf", "time", "exec":
+		spec.Short = "n:i:o:e:f:a:"
+	case "command":
+		spec.Short = "vV"
+	}
+	line := spec.Parse(c.args)
+	argv, timed := line.Operands, strings.HasSuffix(c.name, "timeout")
+	if timed && len(argv) > 0 {
+		argv = argv[1:]
+	}
+	child := c.fork(c.expect)
+	if c.name == "command" || c.name == "builtin" {
+		child = c.shell
+	}
+	for ; len(argv) > 0 && strings.Contains(argv[0], "=") && !timed; argv = argv[1:] {
+		name, value, _ := strings.Cut(argv[0], "=")
+		child.export(name, value)
+	}
+	if len(argv) == 0 || line.Has("vV") {
+		c.show(chunk{})
+		return evidence.Exit{}
+	}
+	if folder := line.Value('C') + line.Value('D'); folder != "" {
+		child.enter(c.resolve(folder))
+	}
+	if c.name == "env" && line.Has("iu") || c.name == "sudo" {
+		child.forgetVariables()
+	}
+	stopped := timed && (!c.expect.Known || c.expect.Code >= 124 || c.expect == failure)
+	refused := c.name == "sudo" && len(c.complaints("sudo")) > 0
+	c.delegated = true
+	if stopped || refused {
+		child.branch(func() { child.launch(c.site, argv, evidence.Exit{}) })
+		return evidence.Exit{}
+	}
+	child.launch(c.site, argv, c.expect)
+	switch c.name {
+	case "exec":
+		c.leaving, c.status = exiting, child.status
+	case "time":
+		c.chatter(chunk{})
+	}
+	return child.status
+}
+
+func (c *command) xargs() evidence.Exit {
+	line := flags.Spec{
+		Short: "0rtn:I:P:L:d:", InOrder: true,
+		Long: "null=0 no-run-if-empty=r max-args=n max-procs=P delimiter=d verbose=t",
+	}.Parse(c.args)
+	argv, items := line.Operands, c.items(line)
+	if len(argv) == 0 {
+		argv = []string{"echo"}
+	}
+	batch, err := strconv.Atoi(line.Value('n') + line.Value('L'))
+	if marker := line.Value('I'); marker != "" {
+		batch = 1
+	} else if err != nil || batch < 1 {
+		batch = max(len(items), 1)
+	}
+	if len(items) == 0 && !line.Has("rI") && !c.mac() {
+		return c.spawn(argv, evidence.Exit{})
+	}
+	c.loops++
+	defer func() { c.loops-- }()
+	worked, parallel, in := yes, line.Has("P") && line.Value('P') != "1", c.in
+	c.in = &input{opened: c.certainty()}
+	for some := range slices.Chunk(items, batch) {
+		full := append(slices.Clip(argv), some...)
+		if line.Has("I") {
+			full = substituted(argv, line.Value('I'), some[0])
+		}
+		vague := !slices.ContainsFunc(some, func(item string) bool { return !isVague(item) })
+		c.runIf(max(known(!vague), unsure), func() { worked = min(worked, succeeded(c.spawn(full, c.expectOfEach()))) })
+	}
+	if c.in = in; parallel || line.Has("t") {
+		c.chatter(chunk{})
+	}
+	return worked.status()
+}
+
+// expectOfEach is what the status of xargs or a loop implies for each program that it starts.
+func (c *command) expectOfEach() evidence.Exit {
+	if c.expect == success {
+		return success
+	}
+	return evidence.Exit{}
+}
+
+// items reads the input of xargs.
+func (c *command) items(line *flags.Line) []string {
+	chunks := c.drain()
+	value, delimiter := joinValue(chunks), line.Value('d')
+	nulls := len(chunks) > 0 && !slices.ContainsFunc(chunks, func(in chunk) bool { return !in.nulls })
+	byLine := line.Has("0Id")
+	if line.Unknown || line.Has("0") != nulls && value != "" || line.Has("d") && delimiter != "\n" && delimiter != `\n` ||
+		!line.Has("0d") && strings.ContainsAny(fill(value, nothing), `'"\`) || line.Has("L") && strings.ContainsAny(fill(value, nothing), " \t") {
+		return []string{hole(anything, "…")}
+	}
+	var items []string
+	for _, item := range splitOutsideHoles(value, func(b byte) bool { return b == '\n' || !byLine && isSpace(b) }) {
+		if !line.Has("0d") {
+			item = strings.TrimLeft(item, " \t")
+		}
+		if item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func substituted(argv []string, marker, item string) []string {
+	full := make([]string, len(argv))
+	for i, arg := range argv {
+		if full[i] = arg; isKnown(arg) {
+			full[i] = strings.ReplaceAll(arg, marker, item)
+		}
+	}
+	return full
+}
