@@ -55,4 +55,6 @@ type Move struct {
 	To string `json:"to"`
 	// Seconds counts from 1970.
 	Seconds int64 `json:"seconds"`
+	// Reset says that git reset made the move, which may have left the files as they were.
+	Reset bool `json:"reset,omitempty"`
 }

@@ -54,9 +54,10 @@ func (s *Store) refTargets() map[string]string {
 func (s *Store) headLog() []gitobj.Move {
 	var moves []gitobj.Move
 	for line := range strings.Lines(readFile(filepath.Join(s.gitDir, "logs", "HEAD"))) {
-		entry, _, _ := strings.Cut(line, "\t")
+		entry, message, _ := strings.Cut(line, "\t")
 		if fields := strings.SplitN(entry, " ", 3); len(fields) == 3 && gitobj.IsID(fields[1]) {
-			moves = append(moves, gitobj.Move{To: fields[1], Seconds: int64(gitobj.SignatureTime(fields[2]) / 1000)})
+			seconds := int64(gitobj.SignatureTime(fields[2]) / 1000)
+			moves = append(moves, gitobj.Move{To: fields[1], Seconds: seconds, Reset: strings.HasPrefix(message, "reset:")})
 		}
 	}
 	return moves

@@ -2,6 +2,7 @@ package git
 
 import (
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/gitobj"
 	"example.com/recover/replay/text"
 )
 
@@ -21,7 +22,7 @@ type Commit struct {
 	ID              string
 	Message, Branch string
 	Time            evidence.Time
-	// Parent is the index of its parent in the same list, or -1. Then Onto is the parent's id, if that is known.
+	// Parent is the index of its parent in the same list, or -1. Then Onto is the nearest ancestor in the base, if any.
 	Parent int
 	Onto   string
 	Files  []CommitFile
@@ -34,4 +35,66 @@ type CommitFile struct {
 	Text       text.Text
 	Executable bool
 	Removed    bool
+}
+
+// BaseCommit is the commit that gave the starting tree.
+func (r *Repo) BaseCommit() (Start, bool) { return r.states[0].start, r.states[0].start.ID != "" }
+
+// Head is where HEAD stands: at an index into Commits, or else at -1 and the latest commit of the base that it was at.
+func (r *Repo) Head() (index int, stored, branch string) {
+	_, places := r.lost()
+	index, stored = r.place(r.states[0].head, places)
+	return index, stored, r.states[0].branch
+}
+
+// Commits lists the commits that the records show and the base does not hold, oldest first.
+func (r *Repo) Commits() []Commit {
+	lost, places := r.lost()
+	commits := make([]Commit, len(lost))
+	for i, c := range lost {
+		commits[i] = Commit{ID: c.id, Message: c.Message, Branch: c.branch, Time: c.Time, Files: r.changedFiles(c)}
+		commits[i].Parent, commits[i].Onto = r.place(c.after, places)
+	}
+	return commits
+}
+
+// lost also maps the serial number of each lost commit to its index.
+func (r *Repo) lost() ([]*commit, map[int]int) {
+	var lost []*commit
+	places := map[int]int{}
+	for _, c := range r.states[0].made {
+		if r.commit(c.id) == nil {
+			places[c.serial] = len(lost)
+			lost = append(lost, c)
+		}
+	}
+	return lost, places
+}
+
+// place finds the nearest commit, from c backwards, that is either lost or stored.
+func (r *Repo) place(c *commit, places map[int]int) (index int, stored string) {
+	for ; c != nil; c = c.after {
+		if index, ok := places[c.serial]; ok {
+			return index, ""
+		}
+		if c.serial != 0 {
+			c = r.states[0].made[c.serial-1]
+		}
+		if found := r.commit(c.id); found != nil {
+			return -1, found.id
+		}
+	}
+	return -1, ""
+}
+
+func (r *Repo) changedFiles(c *commit) []CommitFile {
+	var files []CommitFile
+	for old, e := range r.changes(r.files(c.after), r.files(c)) {
+		path, inside := r.root.Rel(r.states[0].abs(e.path))
+		untouched := e.blob != nil && old.blob != nil && e.mode == old.mode && r.read(e.blob).Known() == r.read(old.blob).Known() && old.blob != unknownFile
+		if inside && e.blob != unknownFile && !untouched && (e.blob == nil || e.mode.IsFile()) {
+			files = append(files, CommitFile{path, r.read(e.blob), e.mode == gitobj.Executable, e.blob == nil})
+		}
+	}
+	return files
 }

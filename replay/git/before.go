@@ -1,0 +1,77 @@
+package git
+
+import (
+	"slices"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/world"
+)
+
+// Before gives what git's evidence says of the files just before an event. It is called once for each event, in order.
+func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *Repo) {
+	now := event.Start
+	if now == 0 {
+		now = event.End
+	}
+	if r.started && !r.concerns(event, now) {
+		return nil, r
+	}
+	run := r.begin(0, now, disk)
+	if !run.started {
+		run.setOut(event)
+	}
+	if run.worked && (event.Session != run.session || slices.ContainsFunc(event.Actions, isPrompt)) {
+		run.watched, run.worked = false, false
+		run.turns++
+	}
+	run.event, run.session = event, event.Session
+	run.follow()
+	for _, action := range event.Actions {
+		switch action := action.(type) {
+		case evidence.Head:
+			run.noteHead(action)
+		case evidence.Snapshot:
+			run.snapshot(action)
+		case evidence.Context:
+		default:
+			run.worked = true
+			run.locateBy(action)
+		}
+	}
+	return run.reply.Effects, run.end()
+}
+
+func (r *Repo) concerns(event *evidence.Event, now evidence.Time) bool {
+	main := r.states[0]
+	if !main.worked || event.Session != r.session || main.due(now) || len(main.otherTops) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(event.Actions, func(action evidence.Action) bool {
+		switch action.(type) {
+		case evidence.Run, evidence.Head, evidence.Snapshot:
+			return true
+		}
+		return isPrompt(action)
+	})
+}
+
+func isPrompt(action evidence.Action) bool {
+	context, ok := action.(evidence.Context)
+	return ok && context.Kind == evidence.Prompt
+}
+
+// noteHead takes in what the recorder noted. Some recorders repeat a stale branch, so only a new one counts.
+func (r *run) noteHead(head evidence.Head) {
+	if slot, _ := r.slotFor(head.Dir, r.disk); slot != 0 {
+		return
+	}
+	r.catchUp()
+	if head.Branch != "" && head.Branch != "HEAD" && (head.Branch != r.noted || head.Commit != "") {
+		r.noted = head.Branch
+		r.nameBranch(head.Branch, head.Commit == "")
+	}
+	if head.Commit != "" {
+		r.nameHead(shownCommit{id: head.Commit})
+		r.worked = false
+	}
+}

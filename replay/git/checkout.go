@@ -1,0 +1,358 @@
+package git
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+const switchOptions = "-q --quiet -f --force --discard-changes -d --detach -t --track --no-track --guess --no-guess --progress --no-progress"
+
+func (r *run) checkout(args arguments) {
+	words := args.words()
+	switch {
+	case args.has("--ours --theirs -2 -3 -p --patch -m --merge --conflict") && len(words) > 0 && (args.dashes || !r.isRevision(args.operand(0))):
+		spec, _ := r.pathspec(args.words())
+		r.doubtAmong(spec, dirtying)
+	case !args.only(switchOptions + " -b -B"):
+		r.giveUp()
+	case args.has("-b -B"):
+		r.createBranch(args.values("-b -B")[0], args)
+	case len(args.paths) > 0 && len(args.operands) == 0:
+		r.restoreFromIndex(args.paths)
+	case len(words) == 0:
+		if args.has("-f --force") {
+			r.resetHard(r.headFiles(), world.Discard)
+		} else if args.has("--detach") {
+			r.changeBranch("")
+		}
+	case !args.dashes && words[0].Known && !r.isRevision(words[0].Value):
+		r.restoreFromIndex(words)
+	case len(words) > 1:
+		r.restoreFrom(r.treeOf(words[0]), words[1:], restoring{index: true, disk: true})
+	default:
+		r.switchTo(words[0], args)
+	}
+}
+
+// isRevision tells a revision from a path, where no "--" does.
+func (r *run) isRevision(word string) bool {
+	if c, _ := r.resolve(word); c != nil || word == "-" {
+		return true
+	}
+	path, inside := r.rel(r.dir.Resolve(word))
+	if _, listed := r.index.search(path); inside && (path == "" || listed || len(r.index.under(path)) > 0) {
+		return false
+	}
+	if r.disk.Stat(r.dir.Resolve(word)).Kind > world.Absent || strings.ContainsAny(word, "*?:") || strings.HasSuffix(word, "/") {
+		return false
+	}
+	return !r.printed("Updated ") && !(r.index.open() && looksLikeFile(word) && !r.printed("Switched to", "HEAD is now", "Already on"))
+}
+
+func looksLikeFile(word string) bool {
+	dot := strings.LastIndexByte(word, '.')
+	return dot >= 0 && dot+1 < len(word) && word[dot+1] > '9' && !strings.Contains(word, "..")
+}
+
+// treeOf gives a revision's files, as far as they are known.
+func (r *run) treeOf(revision world.Arg) tree {
+	switch c, guess := r.resolve(revision.Value); {
+	case c == nil || !revision.Known:
+		return unknownTree()
+	case guess:
+		return r.allBlurred(r.files(c))
+	default:
+		return r.files(c)
+	}
+}
+
+func (r *run) switchVerb(args arguments) {
+	const creating = "-c -C --create --force-create"
+	switch {
+	case !args.only(switchOptions + " " + creating):
+		r.giveUp()
+	case args.has(creating):
+		r.createBranch(args.values(creating)[0], args)
+	case len(args.operands) == 1:
+		r.switchTo(args.operands[0], args)
+	default:
+		r.changeBranch("")
+	}
+}
+
+func (r *run) createBranch(name world.Arg, args arguments) {
+	if r.refs[name.Value] != nil && !args.has("-B -C --force-create") && r.refuse() {
+		return
+	}
+	target, guess := r.head, false
+	if len(args.operands) > 0 {
+		target, guess = r.resolve(args.operand(0))
+	}
+	if !name.Known {
+		name.Value = ""
+	}
+	r.travel(target, guess, name.Value, args)
+}
+
+func (r *run) switchTo(revision world.Arg, args arguments) {
+	name := revision.Value
+	target, guess := r.resolve(name)
+	switch _, isRef := r.refs[name]; {
+	case !revision.Known:
+		target, name = nil, ""
+	case name == "-":
+		name = r.previous
+	case name == "HEAD":
+		name = r.branch
+	case args.has("-d --detach") || strings.ContainsAny(name, "~^") || strings.HasPrefix(name, "origin/") || !isRef && target != nil && sameID(target.id, name):
+		name = ""
+	case r.printed("Already on '" + name + "'"):
+		target, guess = r.head, false
+	}
+	if shown := r.headNowAt(); shown != nil {
+		target, guess = shown, false
+	}
+	r.travel(target, guess, name, args)
+}
+
+// headNowAt reads the commit from "HEAD is now at".
+func (r *run) headNowAt() *commit {
+	if mine, _ := r.owns(verbIs("checkout switch reset stash worktree")); mine {
+		for line := range r.outputLines() {
+			if rest, ok := strings.CutPrefix(line, "HEAD is now at "); ok {
+				id, _, _ := strings.Cut(rest, " ")
+				return r.byID(id)
+			}
+		}
+	}
+	return nil
+}
+
+// travel checks a commit out, as the given branch. A nil target is unknown.
+func (r *run) travel(target *commit, guess bool, branch string, args arguments) {
+	force := args.has("-f --force --discard-changes")
+	if target != nil && !guess && !force && r.blocked(r.files(target)) && r.refuse() {
+		return
+	}
+	if force {
+		r.resetHard(r.headFiles(), world.Discard)
+		r.catchUp()
+	}
+	if branch != r.branch || branch == "" {
+		r.changeBranch(branch)
+	}
+	switch {
+	case target == nil:
+		r.doubtTracked(text.GitOperation)
+		r.loseTrack()
+	case guess:
+		r.perhapsAt(target)
+	case !target.is(r.head):
+		r.carry(r.files(target), world.Shelve)
+		r.moveHead(target)
+	}
+}
+
+// perhapsAt checks out a name of the base, which may have pointed elsewhere at the time.
+func (r *run) perhapsAt(target *commit) {
+	before := r.headFiles()
+	r.carry(r.either(before, r.files(target)), world.Shelve)
+	r.moveHead(unknownCommit(target, r.either(before, r.files(target))))
+}
+
+// blocked reports whether going to target would overwrite uncommitted work, which git refuses.
+func (r *run) blocked(target tree) bool {
+	for old, fresh := range r.changes(r.headFiles(), target) {
+		indexed := r.index.at(old.path)
+		if r.same(old, fresh) != no || r.same(indexed, fresh) == yes {
+			continue
+		}
+		gone := r.disk.Stat(r.abs(old.path)).Kind == world.Absent
+		if r.same(indexed, old) == no || !gone && r.matchesDisk(indexed) == no && (indexed.blob != nil || r.ignored(old.path) == no) {
+			return true
+		}
+	}
+	return false
+}
+
+// carry moves the index and the files from HEAD's tree to target. Uncommitted changes to other files come along.
+func (r *run) carry(target tree, cause world.Cause) {
+	from := r.headFiles()
+	var staged []entry
+	if from.rest != target.rest {
+		for e := range r.perhapsTracked(pathspec{}) {
+			if _, listed := target.search(e.path); !listed {
+				r.doubt(e.path, text.GitOperation)
+			}
+		}
+	}
+	for old, fresh := range r.changes(from, target) {
+		if r.same(r.index.at(old.path), fresh) == yes {
+			continue
+		}
+		staged = append(staged, fresh)
+		switch {
+		case r.same(old, fresh) == no || r.untouched(old) && !fresh.maybe && old.blob != unknownFile:
+			r.put(fresh, cause)
+		case fresh.blob == nil || fresh.blob == unknownFile:
+			r.doubt(old.path, text.GitOperation)
+		case r.untouched(old) || r.looksLike(fresh):
+			r.putKeepingDoubt(fresh, cause)
+		default:
+			r.doubt(old.path, dirtying)
+		}
+	}
+	r.index = r.index.with(staged...)
+	r.index.rest = target.rest
+}
+
+// putKeepingDoubt writes a file that git may have left alone instead, so that doubts about it still hold.
+func (r *run) putKeepingDoubt(e entry, cause world.Cause) {
+	if why := r.disk.Read(r.abs(e.path)).Doubt() &^ text.GitOperation; why != 0 {
+		e.blob = blobOf(r.read(e.blob).Doubted(why))
+	}
+	e.maybe = false
+	r.put(e, cause)
+}
+
+func (r *run) restore(args arguments) {
+	how := restoring{index: args.has("-S --staged"), prune: true}
+	how.disk = args.has("-W --worktree") || !how.index
+	switch sources := args.values("-s --source"); {
+	case !args.only("-s --source -S --staged -W --worktree -q --quiet"):
+		spec, _ := r.pathspec(args.words())
+		if r.index = r.allBlurred(r.index); how.disk {
+			r.doubtAmong(spec, dirtying)
+		}
+	case len(args.words()) == 0:
+	case len(sources) > 0:
+		r.restoreFrom(r.treeOf(sources[0]), args.words(), how)
+	case how.index:
+		r.restoreFrom(r.headFiles(), args.words(), how)
+	default:
+		r.restoreFromIndex(args.words())
+	}
+}
+
+// restoring says what is restored.
+type restoring struct {
+	index, disk bool
+	// prune removes the selected files that the source lacks.
+	prune bool
+}
+
+func (r *run) restoreFromIndex(paths []world.Arg) {
+	r.restoreFrom(r.index, paths, restoring{disk: true})
+}
+
+func (r *run) restoreFrom(source tree, paths []world.Arg, how restoring) {
+	spec, ok := r.pathspec(paths)
+	if !ok {
+		if how.index {
+			r.index = r.either(source, r.index)
+		}
+		if how.disk {
+			r.doubtUnlike(source)
+		}
+		return
+	}
+	entries := r.sourceEntries(source, spec, how.prune)
+	for _, s := range spec.include {
+		if how.disk && !source.open() && !slices.ContainsFunc(entries, func(e entry) bool { return s.matches(e.path) }) {
+			if r.refuse() {
+				return
+			}
+			entries = append(entries, unknownTree().unlisted(s.path))
+		}
+	}
+	for i, e := range entries {
+		if spec.names(e.path) && e.maybe && r.disk.Stat(r.abs(e.path)).Kind != world.Folder {
+			entries[i] = entry{path: e.path, mode: e.mode, blob: blobOf(r.read(e.blob))}
+		}
+		if how.disk && r.disk.Stat(r.abs(e.path)).Kind != world.Folder {
+			r.put(entries[i], world.Discard)
+		}
+	}
+	if how.index {
+		r.index = r.index.with(entries...)
+	}
+}
+
+// sourceEntries gives what source says about each selected path that it, the index or the disk knows of.
+func (r *run) sourceEntries(source tree, spec pathspec, prune bool) []entry {
+	entries := slices.Collect(spec.in(source))
+	if !source.open() && !prune {
+		return entries
+	}
+	for _, indexed := range r.tracked(spec) {
+		if e := source.at(indexed.path); e.blob == unknownFile || e.blob == nil && prune {
+			e.maybe = e.maybe || indexed.maybe
+			entries = append(entries, e)
+		}
+	}
+	slices.SortStableFunc(entries, byPath)
+	return slices.CompactFunc(entries, func(a, b entry) bool { return a.path == b.path })
+}
+
+// doubtUnlike casts doubt on the files that restoring from source would change.
+func (r *run) doubtUnlike(source tree) {
+	r.reply.Unmodelled = true
+	for _, e := range r.sourceEntries(source, pathspec{}, false) {
+		if r.matchesDisk(e) != yes {
+			r.doubt(e.path, dirtying)
+		}
+	}
+}
+
+func (r *run) reset(args arguments) {
+	revision, paths := world.Arg{Value: "HEAD", Known: true}, args.words()
+	if len(args.operands) > 0 && (args.dashes || args.has("--hard --soft --keep --merge") || !paths[0].Known || r.isRevision(paths[0].Value)) {
+		revision, paths = paths[0], paths[1:]
+	}
+	switch {
+	case args.has("-p --patch --pathspec-from-file"):
+		r.index = r.allBlurred(r.index)
+	case !args.only("-q --quiet --hard --soft --mixed --keep -N --no-refresh"):
+		r.giveUp()
+	case len(paths) > 0:
+		r.restoreFrom(r.treeOf(revision), paths, restoring{index: true, prune: true})
+	default:
+		r.resetTo(revision, args)
+	}
+}
+
+func (r *run) resetTo(revision world.Arg, args arguments) {
+	target, guess := r.resolve(revision.Value)
+	if shown := r.headNowAt(); shown != nil {
+		target, guess = shown, false
+	}
+	if target == nil || guess {
+		target = unknownCommit(cmp.Or(target, r.head), r.treeOf(revision))
+	}
+	switch {
+	case args.has("--hard"):
+		r.resetHard(r.files(target), world.Discard)
+	case args.has("--keep"):
+		r.carry(r.files(target), world.Shelve)
+	case !args.has("--soft"):
+		r.index = r.files(target)
+	}
+	if r.setRef("ORIG_HEAD", r.head); target != r.head {
+		r.moveHead(target)
+	}
+}
+
+// resetHard makes the index and every tracked file what target has.
+func (r *run) resetHard(target tree, cause world.Cause) {
+	for _, e := range r.sourceEntries(target, pathspec{}, true) {
+		if indexed := r.index.at(e.path); e.maybe && e.blob != nil && indexed.present() == yes {
+			e.maybe = false // it is either replaced or removed
+		}
+		r.put(e, cause)
+	}
+	r.index = target
+}

@@ -1,0 +1,323 @@
+package git
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"example.com/recover/evidence"
+	"example.com/recover/evidence/gitobj"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+var (
+	commitLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\[(\S+|detached HEAD)( \(root-commit\))? ([0-9a-f]{7,40})\] ?(.*)$`)
+	})
+	changedLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ (\d+) files? changed`) })
+	hookOutput  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)files were modified|lint-staged|applying modifications|reformatted|^fixing |prettier|--fix|--write|fmt\b|formatt(ing|ed)|fixed \d+`)
+	})
+)
+
+// receipt is what git commit prints.
+type receipt struct {
+	shownCommit
+	branch string
+	// changed is the number of files, or 0 if it is not shown.
+	changed int
+	created []entry
+}
+
+func (r *run) commitVerb(args arguments) {
+	if args.has("--dry-run --short --porcelain") {
+		return
+	}
+	message := r.message(args)
+	receipt, shown := r.receipt(message)
+	spec, understood := r.pathspec(args.words())
+	rewritten := r.hookRewrote(message)
+	succeeded := r.succeeded()
+	switch {
+	case shown && !r.call.Maybe:
+		succeeded = yes
+	case succeeded == yes && !r.call.Exit.Known && r.printed("nothing to commit", "no changes added", "nothing added to commit"):
+		succeeded = no
+	case succeeded == yes && !r.call.Exit.Known && (rewritten || r.call.Alone && !args.has("-q --quiet")):
+		succeeded = unsure
+	}
+	if !understood || args.has("-p --patch --interactive --pathspec-from-file") {
+		succeeded = cmp.Or(succeeded&no, unsure)
+	}
+	commit := func() { r.makeCommit(args, spec, message, receipt, rewritten) }
+	switch {
+	case succeeded == yes:
+		commit()
+	case succeeded == unsure:
+		r.perhaps(commit)
+	case rewritten:
+		r.index = r.index.with(r.reformatted(r.index)...)
+	}
+}
+
+func (r *run) makeCommit(args arguments, spec pathspec, message string, receipt receipt, rewritten bool) {
+	before := r.state
+	if args.has("-a --all") || len(args.words()) > 0 {
+		r.stage(spec, arguments{options: []option{{name: "-u"}}})
+	}
+	r.index = r.index.with(receipt.created...)
+	files := r.index
+	if len(args.words()) > 0 && !args.has("-i --include") {
+		files = r.headFiles().with(r.selected(spec, r.headFiles(), r.index)...)
+	}
+	changed := r.countChanges(files)
+	if changed == 0 && !args.has("--amend --allow-empty") && receipt.id == "" && r.refuse() {
+		r.state = before
+		return
+	}
+	if rewritten {
+		doubted := r.reformatted(files)
+		files, r.index = files.with(doubted...), r.index.with(doubted...)
+	}
+	if receipt.branch != "" {
+		r.nameBranch(receipt.branch, false)
+	}
+	if stored := r.storedCommit(receipt.id, message); stored != nil {
+		r.identify(stored, files, args.has("--amend"))
+		return
+	}
+	if receipt.changed > changed && !args.has("--amend") && !files.open() {
+		files = r.commitHeldMore(files)
+	}
+	r.record(&commit{id: receipt.id, files: files, Commit: gitobj.Commit{Message: cmp.Or(message, receipt.subject)}}, args.has("--amend"))
+	if receipt.id != "" {
+		r.named = r.event
+	}
+}
+
+// selected gives the entries of source that would make the selected part of target the same.
+func (r *run) selected(spec pathspec, target, source tree) []entry {
+	var entries []entry
+	for _, e := range r.changes(target, source) {
+		if spec.matches(e.path) {
+			e.maybe = e.maybe && (!spec.names(e.path) || e.blob == unknownFile)
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// countChanges is the most files that a commit of this tree can have changed.
+func (r *run) countChanges(files tree) (count int) {
+	for range r.changes(r.headFiles(), files) {
+		count++
+	}
+	if files.rest != r.headFiles().rest {
+		count++
+	}
+	return count
+}
+
+// commitHeldMore covers a commit that changed more files than the replay did: one that looks untouched is not.
+func (r *run) commitHeldMore(files tree) tree {
+	var blurred []entry
+	for old, e := range pairs(r.headFiles(), files) {
+		if old == e {
+			r.doubt(e.path, text.UnseenChange)
+			blurred = append(blurred, entry{path: e.path, mode: e.mode, blob: blobOf(r.read(e.blob).Doubted(text.UnseenChange))})
+		}
+	}
+	r.index = r.index.with(blurred...)
+	return files.with(blurred...)
+}
+
+// record puts a new commit on top of HEAD, or in its place.
+func (r *run) record(c *commit, amend bool) {
+	c.loaded, c.Time, c.branch, c.after, c.serial = true, r.now, r.branch, r.head, len(r.made)+1
+	r.made = append(slices.Clip(r.made), c)
+	if amend {
+		c.Message = cmp.Or(c.Message, r.head.Message)
+		if c.after = r.parent(r.head, 0); r.head.serial != 0 {
+			c.after, c.serial = r.head.after, r.head.serial
+			r.made = r.made[:len(r.made)-1]
+			r.made[c.serial-1] = c
+		}
+		if c.after == nil {
+			c.after = unknownCommit(r.head, unknownTree())
+		}
+	}
+	r.moveHead(c)
+	r.watched = true
+}
+
+// storedCommit finds the commit that is being made in the base: by its id, or else by its time and subject.
+func (r *run) storedCommit(id, message string) *commit {
+	const longestCommand = 10 * 60 * second
+	if id != "" || r.event == nil {
+		return r.commit(id)
+	}
+	subject := (&commit{Commit: gitobj.Commit{Message: message}}).subject()
+	for _, next := range r.upcoming {
+		if next.at > cmp.Or(r.event.End, r.now+longestCommand) {
+			break
+		}
+		if c := r.commit(next.to); c != nil && subject != "" && c.subject() == subject && !r.descends(r.head, c) {
+			return c
+		}
+	}
+	return nil
+}
+
+// identify takes in that the base holds the commit that was just made, which shows what was really staged.
+func (r *run) identify(stored *commit, believed tree, amend bool) {
+	if r.head == r.first && len(stored.Parents) == 1 && !amend {
+		r.learnStart([]shownCommit{{id: stored.Parents[0]}})
+	}
+	actual := r.files(stored)
+	lost := believed.open() && r.lastStored().stored
+	if lost {
+		believed = r.lastListed().with(believed.entries...)
+	}
+	for old, e := range pairs(believed, actual) {
+		if old == e && !lost || e.blob == unknownFile || r.matchesDisk(e) == yes {
+			continue
+		}
+		have := r.disk.Read(r.abs(e.path))
+		switch asStaged := old.blob != nil && old.blob.staged != nil && old.blob.id == ""; {
+		case !asStaged:
+			r.arriveFile(old, e, false, lost)
+		case e.blob == nil:
+		case have.Known() != old.blob.content.Known():
+			if r.same(old, e) == no {
+				r.doubt(e.path, text.UnseenChange)
+			}
+		case old.blob.staged == r.event && !old.maybe || have.Doubt() == 0:
+			r.behold(e, 0)
+		default:
+			r.behold(e, have.Doubt())
+		}
+	}
+	r.index = actual.with(r.selected(pathspec{}, believed, r.index)...)
+	if lost {
+		r.index = actual
+	}
+	r.moveHead(stored)
+	r.named, r.watched = r.event, true
+}
+
+// reformatted casts doubt on the files that a commit hook was given, and returns their entries with that doubt.
+func (r *run) reformatted(files tree) []entry {
+	var doubted []entry
+	for _, e := range r.changes(r.headFiles(), files) {
+		if e.blob != nil && e.blob != unknownFile {
+			r.emit(world.Doubt{Path: r.abs(e.path), Why: text.Formatter, KeepsForm: true})
+			staged := e.blob.staged
+			e.blob = blobOf(r.read(e.blob).Doubted(text.Formatter))
+			e.blob.staged = staged
+			doubted = append(doubted, e)
+		}
+	}
+	return doubted
+}
+
+// hookRewrote looks for signs of a rewriting hook in what comes before git's own lines.
+func (r *run) hookRewrote(message string) bool {
+	for line := range r.outputLines() {
+		if commitLine().MatchString(line) {
+			return false
+		}
+		passed := strings.HasSuffix(line, "Passed") || strings.HasSuffix(line, "Skipped")
+		if !passed && hookOutput().MatchString(line) && !isShortStatus(line) && !r.quotesMessage(line, message) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) quotesMessage(line, message string) bool {
+	id, subject, _ := strings.Cut(line, " ")
+	return gitobj.IsPrefix(id) || subject != "" && strings.Contains(message, subject)
+}
+
+// receipt finds this commit's lines in the output. If several commits share it, the subject tells them apart.
+func (r *run) receipt(message string) (found receipt, ok bool) {
+	subject := (&commit{Commit: gitobj.Commit{Message: message}}).subject()
+	mine, _ := r.owns(verbIs("commit cherry-pick revert rebase merge"))
+	for line := range r.outputLines() {
+		if ok && !strings.HasPrefix(line, " ") {
+			break
+		}
+		if ok {
+			r.readSummaryLine(line, &found)
+		} else if match := commitLine().FindStringSubmatch(line); match != nil && !r.seenBefore(match[3]) {
+			ok = mine || subject != "" && strings.Join(strings.Fields(match[4]), " ") == subject
+			found = receipt{shownCommit: shownCommit{match[3], match[4]}, branch: strings.TrimPrefix(match[1], "detached HEAD")}
+		}
+	}
+	if !ok {
+		return receipt{}, false
+	}
+	return found, true
+}
+
+func (r *run) seenBefore(id string) bool {
+	return sameID(r.head.id, id) || slices.ContainsFunc(r.made, func(c *commit) bool { return sameID(c.id, id) })
+}
+
+func (r *run) readSummaryLine(line string, into *receipt) {
+	if match := changedLine().FindStringSubmatch(line); match != nil {
+		into.changed, _ = strconv.Atoi(match[1])
+	}
+	rest, created := strings.CutPrefix(line, " create mode ")
+	octal, name, _ := strings.Cut(rest, " ")
+	mode, valid := gitobj.ParseMode(octal)
+	if !created || !valid {
+		return
+	}
+	path, ok := r.printedPath(name, true)
+	if !ok {
+		return
+	}
+	e := r.index.at(path)
+	if e.blob == nil || e.blob == unknownFile {
+		if e.blob = blobOf(text.Unknown()); mode.IsFile() && r.disk.Stat(r.abs(path)).Kind == world.Unknown {
+			r.observe(path, evidence.Exists{})
+		}
+	}
+	e.mode, e.maybe = mode, false
+	into.created = append(into.created, e)
+}
+
+// message is the commit's message as git stores it, or "" if it is not known.
+func (r *run) message(args arguments) string {
+	var paragraphs []string
+	for _, value := range args.values("-m --message") {
+		if !value.Known {
+			return ""
+		}
+		paragraphs = append(paragraphs, value.Value)
+	}
+	if file := args.value("-F --file"); file == "-" {
+		paragraphs = []string{r.call.Stdin.Known()}
+	} else if file != "" {
+		paragraphs = []string{r.disk.Read(r.dir.Resolve(file)).Known()}
+	}
+	if reused, _ := r.resolve(args.value("-C -c")); reused != nil {
+		return reused.Message
+	}
+	var message strings.Builder
+	gap := ""
+	for line := range lines(strings.Join(paragraphs, "\n\n")) {
+		if line = strings.TrimRight(line, " \t"); line != "" {
+			message.WriteString(gap + line + "\n")
+			gap = ""
+		} else if message.Len() > 0 {
+			gap = "\n"
+		}
+	}
+	return message.String()
+}

@@ -1,0 +1,256 @@
+package git
+
+import (
+	"strings"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+// Run implements world.Git.
+func (r *Repo) Run(call world.Call, disk world.Disk) (world.Reply, world.Git) {
+	line := parseCommandLine(call)
+	verb, ok := verbFor(line.verb)
+	if ok && verb.model == nil || line.help {
+		return world.Reply{Stdout: text.Unknown()}, r
+	}
+	if line.dir == "" || line.elsewhere {
+		return r.runElsewhere(line, verb.writes)
+	}
+	repo := *r
+	slot, top := r.slotFor(line.dir, disk)
+	if slot < 0 {
+		if !verb.writes && !r.root.Contains(top) && line.verb != "rev-parse" {
+			return world.Reply{Stdout: text.Unknown()}, r
+		}
+		slot = repo.adopt(unknownState(top))
+	}
+	run := repo.begin(slot, call.Time, disk)
+	run.call, run.verb, run.dir = call, line.verb, line.dir
+	run.converts = run.converts || line.converts
+	if !ok {
+		verb.model = (*run).unknownVerb
+	}
+	run.perform(verb, parseArguments(line.args, verb.valued))
+	return run.reply, run.end()
+}
+
+// runElsewhere covers a command whose work tree is not known.
+func (r *Repo) runElsewhere(line commandLine, writes bool) (world.Reply, world.Git) {
+	reply := world.Reply{Stdout: text.Unknown(), Unmodelled: writes}
+	if !writes || line.dir != "" && !r.root.Contains(line.dir) && !line.dir.Contains(r.root) {
+		return reply, r
+	}
+	run := r.begin(0, 0, nil)
+	if run.loseTrack(); line.verb != "add" && line.verb != "commit" {
+		reply.Effects = []world.Effect{world.Doubt{Path: r.root, Why: dirtying}}
+	}
+	return reply, run.end()
+}
+
+// verb is one git command.
+type verb struct {
+	model func(*run, arguments)
+	// valued lists the options that take the next word as their value.
+	valued string
+	// writes says that it can change the index, HEAD or the work tree.
+	writes bool
+	// mayStop says that it can fail halfway, so that its model must see failures too.
+	mayStop bool
+}
+
+// verbFor knows every verb that is modelled or harmless. The latter have no model.
+func verbFor(name string) (verb, bool) {
+	const diffValued = "-S -G -O -n --max-count --since --until --author --grep"
+	switch name {
+	case "add", "stage":
+		return verb{model: (*run).add, writes: true, mayStop: true}, true
+	case "rm":
+		return verb{model: (*run).remove, writes: true}, true
+	case "mv":
+		return verb{model: (*run).move, writes: true}, true
+	case "commit":
+		return verb{(*run).commitVerb, "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --cleanup", true, true}, true
+	case "checkout":
+		return verb{model: (*run).checkout, valued: "-b -B --orphan", writes: true}, true
+	case "switch":
+		return verb{model: (*run).switchVerb, valued: "-c -C --create --force-create --orphan", writes: true}, true
+	case "restore":
+		return verb{model: (*run).restore, valued: "-s --source", writes: true}, true
+	case "reset":
+		return verb{model: (*run).reset, writes: true}, true
+	case "clean":
+		return verb{(*run).clean, "-e --exclude", true, true}, true
+	case "stash":
+		return verb{(*run).stash, "-m --message", true, true}, true
+	case "apply":
+		return verb{(*run).apply, "-p -C --directory --include --exclude --whitespace", true, true}, true
+	case "merge", "pull":
+		return verb{(*run).merge, "-m -F -s -X --strategy --strategy-option", true, true}, true
+	case "cherry-pick":
+		return verb{(*run).cherryPick, "-m -X --mainline", true, true}, true
+	case "revert":
+		return verb{(*run).revert, "-m -X --mainline", true, true}, true
+	case "rebase":
+		return verb{(*run).rebase, "-s -X -x --onto --exec", true, true}, true
+	case "am", "bisect", "read-tree", "checkout-index", "filter-branch", "filter-repo", "sparse-checkout", "subtree", "mergetool", "merge-file":
+		return verb{model: (*run).rewrite, writes: true, mayStop: true}, true
+	case "update-index", "update-ref", "symbolic-ref":
+		return verb{model: (*run).plumbing, writes: true}, true
+	case "init":
+		return verb{model: (*run).init, valued: "-b --initial-branch --template", writes: true}, true
+	case "clone":
+		return verb{model: (*run).clone, valued: "-b -o -c -j --branch --depth --origin --config --reference --filter", writes: true}, true
+	case "worktree":
+		return verb{model: (*run).worktree, valued: "-b -B --reason", writes: true}, true
+	case "submodule":
+		return verb{model: (*run).submodule, mayStop: true}, true
+	case "branch":
+		return verb{model: (*run).branchVerb, valued: "-u --contains --merged --no-merged --sort --format --points-at"}, true
+	case "tag":
+		return verb{model: (*run).tag, valued: "-m -F -u --message"}, true
+	case "fetch":
+		return verb{model: (*run).fetch}, true
+	case "config":
+		return verb{model: (*run).config}, true
+	case "status":
+		return verb{model: (*run).status}, true
+	case "diff":
+		return verb{model: (*run).diff, valued: diffValued, mayStop: true}, true
+	case "show":
+		return verb{model: (*run).show, valued: diffValued}, true
+	case "cat-file":
+		return verb{model: (*run).catFile}, true
+	case "log":
+		return verb{model: (*run).log, valued: diffValued}, true
+	case "rev-parse":
+		return verb{model: (*run).revParse}, true
+	case "ls-files":
+		return verb{model: (*run).lsFiles}, true
+	}
+	return verb{mayStop: true}, hasWord(harmless, name)
+}
+
+// harmless starts with the empty word, for a command with no verb.
+const harmless = " annotate archive blame bundle check-attr check-ignore check-ref-format cherry commit-tree count-objects " +
+	"describe diff-files diff-index diff-tree difftool for-each-ref format-patch fsck gc grep hash-object help lfs ls-remote ls-tree " +
+	"maintenance merge-base merge-tree mktree name-rev notes prune push range-diff reflog remote repack rerere rev-list shortlog " +
+	"show-branch show-ref var verify-commit verify-tag version whatchanged write-tree"
+
+// perform runs a verb's model as far as the record says that the command worked.
+func (r *run) perform(v verb, args arguments) {
+	if v.mayStop || !v.writes && r.succeeded() != no {
+		v.model(r, args)
+		return
+	}
+	switch r.succeeded() {
+	case yes:
+		v.model(r, args)
+	case unsure:
+		r.perhaps(func() { v.model(r, args) })
+	}
+}
+
+// succeeded judges by the exit status or, where the record has none for this call, by git's complaints.
+func (r *run) succeeded() answer {
+	switch {
+	case r.call.Maybe:
+		return unsure
+	case r.call.Exit.Known:
+		return known(r.call.Exit.Code == 0)
+	case !r.printed("fatal: ", "error: ", "usage: git", "CONFLICT "):
+		return yes
+	case r.call.Alone:
+		return no
+	}
+	return unsure
+}
+
+// perhaps keeps only what holds whether or not a change took place.
+func (r *run) perhaps(change func()) {
+	before, first := r.state, len(r.reply.Effects)
+	change()
+	for i := first; i < len(r.reply.Effects) && !r.call.Maybe; i++ {
+		if _, ok := r.reply.Effects[i].(world.Maybe); !ok {
+			r.reply.Effects[i] = world.Maybe{Effect: r.reply.Effects[i]}
+		}
+	}
+	r.reply.Exit = evidence.Exit{}
+	if r.index = r.either(before.index, r.index); !r.head.is(before.head) {
+		r.head, r.named = unknownCommit(before.head, r.either(r.files(before.head), r.headFiles())), nil
+	}
+	if r.branch != before.branch {
+		r.branch, r.refs = "", nil
+	}
+	if len(r.stashes) != len(before.stashes) {
+		r.stashes = nil
+	}
+}
+
+// refuse covers a command that the model expects to fail. It reports false if the record says that it worked.
+func (r *run) refuse() bool {
+	if r.call.Exit.Known {
+		return r.call.Exit.Code != 0
+	}
+	return !r.call.Output.Recorded || r.succeeded() != yes
+}
+
+// loseTrack forgets HEAD and the index.
+func (r *run) loseTrack() {
+	r.index = unknownTree()
+	r.moveHead(unknownCommit(r.head, r.index))
+}
+
+// dirtying is the doubt from a command that may leave files unlike HEAD.
+// text.GitOperation alone means that a file went along with HEAD, so that learning which commit that is lifts it.
+const dirtying = text.GitOperation | text.UnknownProgram
+
+// giveUp covers a command that may have done anything to the tracked files.
+func (r *run) giveUp() {
+	r.doubtTracked(dirtying)
+	r.loseTrack()
+}
+
+// unknownVerb covers aliases and extensions.
+func (r *run) unknownVerb(arguments) {
+	if !r.printed("git: '") {
+		r.giveUp()
+	}
+}
+
+// commandLine is a call without the options that come before its verb.
+type commandLine struct {
+	verb string
+	args []world.Arg
+	dir  evidence.Path
+	// elsewhere says that the repository or the work tree was named apart from dir.
+	elsewhere, converts, help bool
+}
+
+func parseCommandLine(call world.Call) commandLine {
+	line := commandLine{dir: call.Dir}
+	for args := call.Args[min(1, len(call.Args)):]; len(args) > 0; args = args[1:] {
+		word := args[0].Value
+		if !strings.HasPrefix(word, "-") {
+			line.verb, line.args = word, args[1:]
+			line.help = len(args) == 2 && hasWord("-h --help", args[1].Value)
+			break
+		}
+		name, _, attached := strings.Cut(word, "=")
+		line.elsewhere = line.elsewhere || name == "--git-dir" || name == "--work-tree"
+		if attached || len(args) < 2 || !hasWord("-C -c --git-dir --work-tree --namespace", name) {
+			continue
+		}
+		switch args = args[1:]; {
+		case name == "-C" && args[0].Known:
+			line.dir = line.dir.Resolve(args[0].Value)
+		case name == "-C":
+			line.dir = ""
+		case name == "-c":
+			key, value, _ := strings.Cut(args[0].Value, "=")
+			line.converts = line.converts || turnsConversionOn(key, value)
+		}
+	}
+	return line
+}

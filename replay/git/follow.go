@@ -1,0 +1,365 @@
+package git
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+// move is a commit that the base shows HEAD, or the branch, arriving at.
+type move struct {
+	to string
+	// at is cut to whole seconds.
+	at evidence.Time
+	// logged says that it happened in this work tree. A commit on a shared branch may be someone else's.
+	logged bool
+	// reset says that the files may have stayed as they were.
+	reset bool
+}
+
+const second evidence.Time = 1000
+
+// future lists the moves after now: by the reflog, or else along the branch.
+func (r *run) future() []move {
+	if !r.main || r.base == nil || r.now == 0 {
+		return nil
+	}
+	var moves []move
+	for _, entry := range r.base.Log {
+		if at := evidence.Time(entry.Seconds) * second; at > r.now {
+			moves = append(moves, move{entry.To, at, true, entry.Reset})
+		}
+	}
+	if r.logged() {
+		return moves
+	}
+	tip := r.tip(r.branch)
+	if r.branch == "" && r.movedAt == 0 {
+		tip = r.defaultTip()
+	}
+	_, later := r.split(tip, r.now-second)
+	for _, c := range later {
+		moves = append(moves, move{to: c.id, at: c.Time})
+	}
+	return moves
+}
+
+// logged reports whether the base is this work tree's own repository, with a reflog that covers the records.
+func (r *run) logged() bool {
+	return r.main && r.base != nil && len(r.base.Log) > 0 && evidence.Time(r.base.Log[0].Seconds)*second <= r.began
+}
+
+func (s *state) due(now evidence.Time) bool {
+	return len(s.upcoming) > 0 && s.upcoming[0].at+second <= now
+}
+
+// follow takes in the commits that were made outside the records since the last event.
+func (r *run) follow() {
+	var last move
+	for ; r.due(r.now); r.upcoming = r.upcoming[1:] {
+		next := r.upcoming[0]
+		next.reset = next.reset || last.reset
+		last = next
+	}
+	target := r.commit(last.to)
+	if target == nil || target.is(r.head) || !last.logged && r.descends(r.head, target) {
+		return
+	}
+	ours := last.at <= r.movedAt
+	if ours && (r.head.id != "" || !last.logged || r.due(r.movedAt+second) || len(r.upcoming) > 0 && r.upcoming[0].at <= r.movedAt) {
+		return
+	}
+	r.catchUp()
+	switch {
+	case last.reset:
+		r.suspect(target)
+		r.index = r.files(target)
+		r.moveHead(target)
+	case last.logged || r.holdsOurWork(target):
+		r.arriveAt(target, !ours)
+	default:
+		r.suspect(target)
+	}
+}
+
+// holdsOurWork reports whether a commit has a file just as only this work tree had it.
+func (r *run) holdsOurWork(c *commit) bool {
+	for old, fresh := range r.changes(r.files(r.lastStored()), r.files(c)) {
+		if fresh.blob != nil && r.same(old, fresh) == no && r.matchesDisk(fresh) == yes {
+			return true
+		}
+	}
+	return false
+}
+
+// lastStored is the latest commit of the base that HEAD is known to have been at, or else its first state.
+func (r *run) lastStored() *commit {
+	c := r.head
+	for !c.stored && c.after != nil {
+		c = c.after
+	}
+	return c
+}
+
+// lastListed is the latest account of HEAD's files that lists them.
+func (r *run) lastListed() tree {
+	c := r.head
+	for len(r.files(c).entries) == 0 && c.after != nil {
+		c = c.after
+	}
+	return r.files(c)
+}
+
+// untouched reports whether the work tree has nothing of its own at a path, so that it goes along with HEAD.
+func (r *run) untouched(old entry) bool {
+	kind := r.disk.Stat(r.abs(old.path)).Kind
+	if old.blob == nil || old.blob == unknownFile {
+		return kind == world.Unknown
+	}
+	return r.matchesDisk(old) == yes || kind == world.File && r.looksLike(old) || kind == world.Unknown
+}
+
+// suspect takes in a commit that HEAD may have moved to.
+func (r *run) suspect(target *commit) {
+	from := r.files(r.lastStored())
+	if !r.lastStored().stored && r.parent(target, 0) != nil {
+		from = r.files(r.parent(target, 0))
+	}
+	listed := r.lastListed()
+	var blurred []entry
+	for old, fresh := range r.changes(from, r.files(target)) {
+		believed := listed.at(old.path)
+		switch {
+		case r.matchesDisk(fresh) == yes:
+		case r.untouched(believed) && fresh.blob != nil && believed.maybe && r.matchesDisk(r.firm(believed)) == yes:
+			if !r.looksLike(old) { // it was seen after an earlier commit that is in doubt
+				r.doubt(old.path, text.GitOperation)
+			}
+		case r.untouched(believed):
+			r.behold(fresh, text.GitOperation|r.disk.Read(r.abs(old.path)).Doubt())
+		default:
+			r.doubt(old.path, text.GitOperation)
+		}
+		if fresh.blob == nil {
+			fresh = old
+		}
+		blurred = append(blurred, r.blurred(fresh))
+	}
+	r.index = r.index.with(blurred...)
+	r.head, r.named = unknownCommit(r.head, r.headFiles().with(blurred...)), nil
+}
+
+// firm is a blurred entry's best guess, taken as exact.
+func (r *run) firm(e entry) entry {
+	return entry{path: e.path, mode: e.mode, blob: blobOf(text.Exact(r.read(e.blob).Known()))}
+}
+
+// arriveAt takes in a commit that HEAD is known to have moved to, by no command that the model could follow.
+// With sinceLastEvent, all of the recorded work is older than the commit.
+func (r *run) arriveAt(target *commit, sinceLastEvent bool) {
+	lost := len(r.headFiles().entries) == 0 && r.headFiles().open()
+	var staged []entry
+	for old, fresh := range pairs(r.lastListed(), r.files(target)) {
+		if !lost && r.same(old, fresh) == yes {
+			if indexed := r.index.at(old.path); r.same(indexed, old) == no && !sinceLastEvent {
+				staged = append(staged, indexed)
+			}
+		} else if fresh.blob != unknownFile && r.matchesDisk(fresh) != yes {
+			r.arriveFile(old, fresh, sinceLastEvent, lost)
+		}
+	}
+	r.index = r.files(target).with(staged...)
+	movedAt := r.movedAt
+	r.moveHead(target)
+	r.movedAt, r.watched = movedAt, true
+}
+
+func (r *run) arriveFile(old, fresh entry, sinceLastEvent, lost bool) {
+	have := r.disk.Read(r.abs(old.path))
+	seen := !have.IsUnknown() && have.Doubt() == 0
+	changed := r.read(old.blob).Known() != r.read(fresh.blob).Known() || (old.blob == nil) != (fresh.blob == nil)
+	switch {
+	case r.untouched(old) && seen && (lost || old.maybe) && !sinceLastEvent:
+		if changed {
+			r.doubt(old.path, text.UnseenChange)
+		}
+	case r.untouched(old) && changed && sinceLastEvent:
+		r.behold(fresh, 0)
+	case r.untouched(old):
+		r.behold(fresh, have.Doubt()&^text.GitOperation)
+	case !changed:
+	case fresh.blob == nil:
+		r.doubt(old.path, text.UnseenChange)
+	case sinceLastEvent && keeps(r.read(fresh.blob).Known(), r.read(old.blob).Known(), have.Known()):
+		r.behold(fresh, 0)
+	case sinceLastEvent || !keeps(have.Known(), r.read(old.blob).Known(), r.read(fresh.blob).Known()):
+		r.doubt(old.path, text.UnseenChange)
+	}
+}
+
+// keeps reports whether later has every line that earlier added to base and none that it dropped, spacing aside.
+// A commit of only some of a file's changes does not.
+func keeps(later, base, earlier string) bool {
+	inLater, inBase, inEarlier := countLines(later), countLines(base), countLines(earlier)
+	for line, count := range inEarlier {
+		if count > inBase[line] && inLater[line] <= inBase[line] {
+			return false
+		}
+	}
+	for line, count := range inBase {
+		if count > inEarlier[line] && inLater[line] >= count {
+			return false
+		}
+	}
+	return true
+}
+
+func countLines(content string) map[string]int {
+	counts := map[string]int{}
+	for line := range lines(content) {
+		if line = strings.Join(strings.Fields(line), ""); line != "" {
+			counts[line]++
+		}
+	}
+	return counts
+}
+
+// moveHead points HEAD, and its branch, at another commit.
+func (r *run) moveHead(to *commit) {
+	r.head, r.named, r.movedAt = to, nil, r.now
+	if r.event != nil {
+		r.movedAt = max(r.now, r.event.End)
+	}
+}
+
+// changeBranch leaves the current branch where it is. The name "" detaches HEAD.
+func (r *run) changeBranch(name string) {
+	if r.branch != "" {
+		r.setRef(r.branch, r.head)
+	}
+	r.setRef("-", r.head)
+	r.previous, r.branch = r.branch, name
+	if r.movedAt = max(r.movedAt, 1); !r.logged() {
+		r.upcoming = r.future()
+	}
+}
+
+// nameBranch takes in the branch that HEAD is seen to be on. With guess, the files follow it as far as is known.
+func (r *run) nameBranch(name string, guess bool) {
+	if name == r.branch {
+		return
+	}
+	if r.branch == "" && r.previous == "" {
+		if r.main && r.base != nil && r.learned.branch == "" && r.head == r.first && !r.start.Named {
+			if c, _ := r.split(r.tip(name), r.began); c != nil && c.id != r.start.ID {
+				r.learned.branch = name
+			}
+		}
+		r.branch = name
+		r.upcoming = r.future()
+		return
+	}
+	target, unsure := r.lookUp(name)
+	r.changeBranch(name)
+	switch {
+	case !guess || target == nil || target.is(r.head) || r.logged():
+	case unsure:
+		r.suspect(target)
+	default:
+		r.arriveAt(target, false)
+		r.watched = false
+	}
+}
+
+// shownCommit is a commit as some output names it.
+type shownCommit struct{ id, subject string }
+
+// nameHead takes in the id that HEAD is seen to have, and those of its ancestors.
+func (r *run) nameHead(shown ...shownCommit) {
+	r.nameAncestors(shown)
+	id, head := shown[0].id, r.head
+	restart := head == r.first && r.learnStart(shown)
+	switch target := r.byID(id); {
+	case sameID(head.id, id):
+	case target != nil && head == r.first && r.base != nil && r.base.Commit != "" && target.Time <= r.began:
+		for old := range r.changes(r.headFiles(), r.files(target)) { // the user's choice stands, but not as proof
+			r.doubt(old.path, text.GitOperation)
+		}
+		r.first = nil
+		r.index = r.either(r.files(target), r.index)
+		r.head = unknownCommit(head, r.index)
+		r.head.id = id
+	case target != nil:
+		r.supersede(head, target)
+		r.arriveAt(target, false)
+	case head.id == "" && !head.unborn && r.mayBe(head, shown[0]):
+		first := head == r.first
+		if r.reviseHead(func(c *commit) { c.id = id }); first {
+			r.first = r.head
+		}
+	default:
+		r.unseenCommit(restart)
+		r.head.id = id
+	}
+	r.named, r.watched = r.event, true
+}
+
+// mayBe reports whether a commit with no id yet is the one shown.
+func (r *run) mayBe(c *commit, shown shownCommit) bool {
+	if c.serial != 0 && c.Message != "" && shown.subject != "" {
+		return strings.Contains(shown.subject, c.subject())
+	}
+	return r.watched || len(c.files.entries) == 0
+}
+
+// supersede notes that a commit of the records is one that the base holds.
+func (r *run) supersede(made, stored *commit) {
+	if made.serial != 0 && made.id == "" && made.subject() == stored.subject() {
+		r.reviseHead(func(c *commit) { c.id = stored.id })
+	}
+}
+
+// nameAncestors reads a log down through the commits that the records show being made.
+func (r *run) nameAncestors(shown []shownCommit) {
+	c := r.head
+	for i := range shown {
+		if c == r.first && i > 0 {
+			r.learnStart(shown[i:])
+		}
+		if c.serial == 0 || !sameID(c.id, shown[i].id) && (c.id != "" || c.Message == "" || !r.mayBe(c, shown[i])) {
+			return
+		}
+		if i > 0 && r.made[c.serial-1].id == "" {
+			named := *r.made[c.serial-1]
+			named.id = shown[i].id
+			r.made = append(r.made[:c.serial-1:c.serial-1], append([]*commit{&named}, r.made[c.serial:]...)...)
+		}
+		c = c.after
+	}
+}
+
+// unseenCommit takes in that someone made a commit which no evidence holds.
+// If no recorded work was waiting to be committed, it holds changes that no record shows.
+func (r *run) unseenCommit(explained bool) {
+	waiting := r.headFiles().open()
+	for _, e := range r.headFiles().entries {
+		waiting = waiting || r.matchesDisk(e) != yes
+	}
+	for range r.unlisted(pathspec{}, false) {
+		waiting = true
+		break
+	}
+	for range r.changes(r.headFiles(), r.index) {
+		waiting = true
+	}
+	if !waiting && !explained {
+		r.doubtTracked(text.GitOperation)
+		r.reply.Unmodelled = false
+	}
+	r.index = r.allBlurred(r.index)
+	r.head, r.named = unknownCommit(r.head, r.index), nil
+	r.movedAt = cmp.Or(r.movedAt, 1)
+}

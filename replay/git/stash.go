@@ -1,0 +1,199 @@
+package git
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+// stash is one entry of the stash list.
+type stash struct {
+	head, index tree
+	// changed holds the tracked files that were put away, and untracked the others.
+	changed, untracked []entry
+	// unsure holds the files that may have been either put away or left alone.
+	unsure []entry
+}
+
+func (r *run) stash(args arguments) {
+	action := "push"
+	if len(args.operands) > 0 {
+		action, args.operands = args.operand(0), args.operands[1:]
+	}
+	var change func()
+	switch action {
+	case "list", "create":
+		return
+	case "show":
+		r.readPatches(args)
+		return
+	case "save":
+		args.operands, args.paths = nil, nil
+		fallthrough
+	case "push":
+		change = func() { r.pushStash(args) }
+	case "pop", "apply", "drop":
+		change = func() { r.takeStash(action, args) }
+	case "clear", "store":
+		change = func() { r.stashes = nil }
+	default:
+		change = func() { r.stashes = nil; r.giveUp() }
+	}
+	switch succeeded := r.succeeded(); {
+	case action != "push" && r.printed("CONFLICT ", "The stash entry is kept") && succeeded != yes:
+		r.perhaps(change)
+		r.doubtConflicts()
+	case succeeded == yes:
+		change()
+	case succeeded == unsure:
+		r.perhaps(change)
+	}
+}
+
+func (r *run) pushStash(args arguments) {
+	if mine, _ := r.owns(verbIs("stash")); r.printed("No local changes to save") && (mine || !r.printed("Saved working")) || r.head.unborn {
+		return
+	}
+	spec, ok := r.pathspec(args.words())
+	if !ok || !args.only("-m --message -q --quiet -u --include-untracked -a --all -k --keep-index --no-keep-index") {
+		r.doubtUnlike(r.headFiles())
+		r.index, r.stashes = r.either(r.index, r.headFiles()), nil
+		return
+	}
+	saved, target := stash{head: r.headFiles(), index: r.index}, r.headFiles()
+	if args.has("-k --keep-index") {
+		target = r.index
+	}
+	r.putAwayTracked(&saved, spec, target)
+	for path, ignored := range r.unlisted(spec, args.has("-a --all")) {
+		switch e := r.onDisk(path); {
+		case r.index.at(path).maybe || ignored == unsure && args.has("-u --include-untracked"):
+			saved.unsure = append(saved.unsure, e)
+			r.doubt(path, dirtying)
+		case args.has("-u --include-untracked -a --all") && r.headFiles().at(path).blob == nil:
+			saved.untracked = append(saved.untracked, e)
+			r.put(entry{path: path}, world.Shelve)
+		}
+	}
+	r.index = r.index.with(r.selected(spec, r.index, target)...)
+	if len(saved.changed)+len(saved.untracked)+len(saved.unsure) > 0 || r.index.open() || r.printed("Saved working") {
+		r.stashes = append([]stash{saved}, r.stashes...)
+	}
+}
+
+func (r *run) putAwayTracked(saved *stash, spec pathspec, target tree) {
+	for committed, indexed := range pairs(r.headFiles(), r.index) {
+		if !spec.matches(indexed.path) || r.same(committed, indexed) == yes && (indexed.blob == nil || r.matchesDisk(indexed) == yes) {
+			continue
+		}
+		e := r.onDisk(indexed.path)
+		if back := target.at(e.path); back.maybe || indexed.maybe {
+			saved.unsure = append(saved.unsure, e)
+			r.doubt(e.path, dirtying)
+		} else {
+			saved.changed = append(saved.changed, e)
+			r.put(back, world.Shelve)
+		}
+	}
+}
+
+func (r *run) takeStash(action string, args arguments) {
+	n, err := 0, error(nil)
+	if len(args.operands) > 0 {
+		n, err = strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(args.operand(0), "stash@{"), "}"))
+	}
+	if err != nil || n < 0 || n >= len(r.stashes) {
+		if r.printed("No stash entries") {
+			return
+		}
+		if r.stashes = nil; action != "drop" {
+			r.doubtTracked(dirtying)
+			r.index = r.allBlurred(r.index)
+		}
+		return
+	}
+	if action != "drop" && !r.applyStash(r.stashes[n], args.has("--index")) {
+		return
+	}
+	if action != "apply" {
+		r.stashes = slices.Delete(slices.Clone(r.stashes), n, n+1)
+	}
+}
+
+// applyStash reports false if git would refuse.
+func (r *run) applyStash(saved stash, withIndex bool) bool {
+	inTheWay := slices.ContainsFunc(saved.changed, func(e entry) bool { return r.matchesDisk(r.index.at(e.path)) == no }) ||
+		slices.ContainsFunc(saved.untracked, func(e entry) bool { return r.disk.Stat(r.abs(e.path)).Kind == world.File })
+	if inTheWay && r.refuse() {
+		for _, e := range slices.Concat(saved.changed, saved.untracked) { // it may have got part of the way
+			r.put(r.blurredIfAbsent(e), world.Shelve)
+		}
+		return false
+	}
+	if saved.head.open() {
+		r.doubtSeenSince(saved)
+	}
+	var staged []entry
+	for _, e := range saved.changed {
+		old, ours := saved.head.at(e.path), r.index.at(e.path)
+		switch {
+		case r.same(old, e) == yes && !withIndex:
+		case r.same(old, ours) != yes && r.same(ours, e) != yes:
+			r.doubt(e.path, dirtying|text.Superseded)
+			r.emit(world.Fragment{Path: r.abs(e.path), Text: r.read(e.blob)})
+			staged = append(staged, r.blurred(ours))
+		case withIndex:
+			r.put(e, world.Shelve)
+			staged = append(staged, saved.index.at(e.path))
+		default:
+			if r.put(e, world.Shelve); old.blob == nil {
+				staged = append(staged, e)
+			}
+		}
+	}
+	for _, e := range saved.untracked {
+		r.put(e, world.Shelve)
+	}
+	for _, e := range saved.unsure {
+		r.bringBack(e, r.same(saved.head.at(e.path), r.headFiles().at(e.path)) == yes || saved.head.rest == r.headFiles().rest)
+	}
+	r.index = r.index.with(staged...)
+	return true
+}
+
+// blurredIfAbsent is a file that may have come back: whatever is on disk stays, in doubt.
+func (r *run) blurredIfAbsent(e entry) entry {
+	if r.matchesDisk(e) == yes {
+		return e
+	}
+	if have := r.onDisk(e.path); have.blob != nil {
+		e = have
+	}
+	e.blob, e.maybe = blobOf(r.read(e.blob).Doubted(dirtying)), true
+	return e
+}
+
+// bringBack restores a file that the stash may hold. If nothing has touched it since, it is as it was either way.
+func (r *run) bringBack(e entry, sameHead bool) {
+	if e.blob == nil || e.blob == unknownFile || !e.mode.IsFile() {
+		return
+	}
+	have, had := r.disk.Read(r.abs(e.path)), r.read(e.blob)
+	if !sameHead || have.Known() != had.Known() || have.Doubt()&^dirtying != had.Doubt()&^dirtying {
+		had = had.Doubted(dirtying)
+	}
+	r.emit(world.Write{Path: r.abs(e.path), Text: had, Cause: world.Shelve})
+}
+
+// doubtSeenSince covers files that were first seen while their changes may have been in the stash.
+func (r *run) doubtSeenSince(saved stash) {
+	held := tree{}.with(saved.unsure...)
+	for e := range r.perhapsTracked(pathspec{}) {
+		if held.at(e.path).blob == nil {
+			r.doubt(e.path, dirtying)
+		}
+	}
+}
