@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"errors"
 	"strconv"
 
 	"example.com/recover/replay/patch"
@@ -34,7 +35,7 @@ func (r *run) apply(args arguments) {
 	plain := args.only("-p -R --reverse --index -v --verbose -q --quiet --directory --apply -3 --3way --reject --whitespace") &&
 		!hasWord("fix strip", args.value("--whitespace")) && (options.Dir == r.dir || r.allUnder(effects))
 	switch _, exact := diff.Exact(); {
-	case err != nil && plain && !args.has(salvaging) && r.refuse():
+	case err != nil && !errors.Is(err, patch.ErrUnplaced) && plain && !args.has(salvaging) && r.refuse():
 	case err != nil || !plain || succeeded == no:
 		r.doubtPatched(data)
 	case succeeded == unsure:

@@ -50,8 +50,8 @@ func (r *run) commitVerb(args arguments) {
 	case succeeded == yes && !r.call.Exit.Known && (rewritten || r.call.Alone && !args.has("-q --quiet")):
 		succeeded = unsure
 	}
-	if !understood || args.has("-p --patch --interactive --pathspec-from-file") {
-		succeeded = cmp.Or(succeeded&no, unsure)
+	if succeeded == yes && (!understood || args.has("-p --patch --interactive --pathspec-from-file")) {
+		succeeded = unsure
 	}
 	commit := func() { r.makeCommit(args, spec, message, receipt, rewritten) }
 	switch {

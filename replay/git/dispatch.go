@@ -11,8 +11,8 @@ import (
 // Run implements world.Git.
 func (r *Repo) Run(call world.Call, disk world.Disk) (world.Reply, world.Git) {
 	line := parseCommandLine(call)
-	verb, ok := verbFor(line.verb)
-	if ok && verb.model == nil || line.help {
+	verb := verbFor(line.verb)
+	if verb.model == nil || line.help {
 		return world.Reply{Stdout: text.Unknown()}, r
 	}
 	if line.dir == "" || line.elsewhere {
@@ -29,9 +29,6 @@ func (r *Repo) Run(call world.Call, disk world.Disk) (world.Reply, world.Git) {
 	run := repo.begin(slot, call.Time, disk)
 	run.call, run.verb, run.dir = call, line.verb, line.dir
 	run.converts = run.converts || line.converts
-	if !ok {
-		verb.model = (*run).unknownVerb
-	}
 	run.perform(verb, parseArguments(line.args, verb.valued))
 	return run.reply, run.end()
 }
@@ -60,76 +57,79 @@ type verb struct {
 	mayStop bool
 }
 
-// verbFor knows every verb that is modelled or harmless. The latter have no model.
-func verbFor(name string) (verb, bool) {
+// verbFor gives no model for a verb that is harmless.
+func verbFor(name string) verb {
 	const diffValued = "-S -G -O -n --max-count --since --until --author --grep"
 	switch name {
 	case "add", "stage":
-		return verb{model: (*run).add, writes: true, mayStop: true}, true
+		return verb{model: (*run).add, writes: true, mayStop: true}
 	case "rm":
-		return verb{model: (*run).remove, writes: true}, true
+		return verb{model: (*run).remove, writes: true}
 	case "mv":
-		return verb{model: (*run).move, writes: true}, true
+		return verb{model: (*run).move, writes: true}
 	case "commit":
-		return verb{(*run).commitVerb, "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --cleanup", true, true}, true
+		return verb{(*run).commitVerb, "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --cleanup", true, true}
 	case "checkout":
-		return verb{model: (*run).checkout, valued: "-b -B --orphan", writes: true}, true
+		return verb{model: (*run).checkout, valued: "-b -B --orphan", writes: true}
 	case "switch":
-		return verb{model: (*run).switchVerb, valued: "-c -C --create --force-create --orphan", writes: true}, true
+		return verb{model: (*run).switchVerb, valued: "-c -C --create --force-create --orphan", writes: true}
 	case "restore":
-		return verb{model: (*run).restore, valued: "-s --source", writes: true}, true
+		return verb{model: (*run).restore, valued: "-s --source", writes: true}
 	case "reset":
-		return verb{model: (*run).reset, writes: true}, true
+		return verb{model: (*run).reset, writes: true}
 	case "clean":
-		return verb{(*run).clean, "-e --exclude", true, true}, true
+		return verb{(*run).clean, "-e --exclude", true, true}
 	case "stash":
-		return verb{(*run).stash, "-m --message", true, true}, true
+		return verb{(*run).stash, "-m --message", true, true}
 	case "apply":
-		return verb{(*run).apply, "-p -C --directory --include --exclude --whitespace", true, true}, true
+		return verb{(*run).apply, "-p -C --directory --include --exclude --whitespace", true, true}
 	case "merge", "pull":
-		return verb{(*run).merge, "-m -F -s -X --strategy --strategy-option", true, true}, true
+		return verb{(*run).merge, "-m -F -s -X --strategy --strategy-option", true, true}
 	case "cherry-pick":
-		return verb{(*run).cherryPick, "-m -X --mainline", true, true}, true
+		return verb{(*run).cherryPick, "-m -X --mainline", true, true}
 	case "revert":
-		return verb{(*run).revert, "-m -X --mainline", true, true}, true
+		return verb{(*run).revert, "-m -X --mainline", true, true}
 	case "rebase":
-		return verb{(*run).rebase, "-s -X -x --onto --exec", true, true}, true
+		return verb{(*run).rebase, "-s -X -x --onto --exec", true, true}
 	case "am", "bisect", "read-tree", "checkout-index", "filter-branch", "filter-repo", "sparse-checkout", "subtree", "mergetool", "merge-file":
-		return verb{model: (*run).rewrite, writes: true, mayStop: true}, true
+		return verb{model: (*run).rewrite, writes: true, mayStop: true}
 	case "update-index", "update-ref", "symbolic-ref":
-		return verb{model: (*run).plumbing, writes: true}, true
+		return verb{model: (*run).plumbing, writes: true}
 	case "init":
-		return verb{model: (*run).init, valued: "-b --initial-branch --template", writes: true}, true
+		return verb{model: (*run).init, valued: "-b --initial-branch --template", writes: true}
 	case "clone":
-		return verb{model: (*run).clone, valued: "-b -o -c -j --branch --depth --origin --config --reference --filter", writes: true}, true
+		return verb{model: (*run).clone, valued: "-b -o -c -j --branch --depth --origin --config --reference --filter", writes: true}
 	case "worktree":
-		return verb{model: (*run).worktree, valued: "-b -B --reason", writes: true}, true
+		return verb{model: (*run).worktree, valued: "-b -B --reason", writes: true}
 	case "submodule":
-		return verb{model: (*run).submodule, mayStop: true}, true
+		return verb{model: (*run).submodule, mayStop: true}
 	case "branch":
-		return verb{model: (*run).branchVerb, valued: "-u --contains --merged --no-merged --sort --format --points-at"}, true
+		return verb{model: (*run).branchVerb, valued: "-u --contains --merged --no-merged --sort --format --points-at"}
 	case "tag":
-		return verb{model: (*run).tag, valued: "-m -F -u --message"}, true
+		return verb{model: (*run).tag, valued: "-m -F -u --message"}
 	case "fetch":
-		return verb{model: (*run).fetch}, true
+		return verb{model: (*run).fetch}
 	case "config":
-		return verb{model: (*run).config}, true
+		return verb{model: (*run).config}
 	case "status":
-		return verb{model: (*run).status}, true
+		return verb{model: (*run).status}
 	case "diff":
-		return verb{model: (*run).diff, valued: diffValued, mayStop: true}, true
+		return verb{model: (*run).diff, valued: diffValued, mayStop: true}
 	case "show":
-		return verb{model: (*run).show, valued: diffValued}, true
+		return verb{model: (*run).show, valued: diffValued}
 	case "cat-file":
-		return verb{model: (*run).catFile}, true
+		return verb{model: (*run).catFile}
 	case "log":
-		return verb{model: (*run).log, valued: diffValued}, true
+		return verb{model: (*run).log, valued: diffValued}
 	case "rev-parse":
-		return verb{model: (*run).revParse}, true
+		return verb{model: (*run).revParse}
 	case "ls-files":
-		return verb{model: (*run).lsFiles}, true
+		return verb{model: (*run).lsFiles}
 	}
-	return verb{mayStop: true}, hasWord(harmless, name)
+	if hasWord(harmless, name) {
+		return verb{}
+	}
+	return verb{model: (*run).unknownVerb, writes: true, mayStop: true}
 }
 
 // harmless starts with the empty word, for a command with no verb.
