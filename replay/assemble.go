@@ -64,7 +64,7 @@ func (a *assembly) addFile(n *node) {
 		return
 	}
 	then := *v
-	if v.endedUnseen && v.seen <= a.moment.at {
+	if v.endedUnseen {
 		then.text = v.text.Doubted(text.UnseenChange) // the change may have come before the moment
 	}
 	if v.presence == exists && slices.ContainsFunc(a.unknownDeletes, func(d unknownDelete) bool {
