@@ -49,7 +49,12 @@ func (sh *shell) onlyUse(word string) bool {
 			}
 		}
 	}
-	return uses <= 1 && (uses == 0 || sh.loops == 0 && len(sh.locals) == 0)
+	return uses <= 1 && sh.loops == 0 && len(sh.locals) == 0 && (uses == 1 || len(sh.scripts) == 0)
+}
+
+// onlyMention reports whether nothing else in the script can have named a file, or one inside it.
+func (sh *shell) onlyMention(name string) bool {
+	return len(sh.scripts) <= 1 && sh.loops == 0 && strings.Count(sh.run.Script, name) <= 1 && !strings.ContainsAny(sh.run.Script, "$*?`{")
 }
 
 // works decides whether the program did its work on the named files, given whether the replayed files allow that.
@@ -77,7 +82,7 @@ func (sh *shell) weigh(complaints, names []string, feasible answer, program stri
 	for _, complaint := range complaints {
 		i := slices.IndexFunc(names, func(name string) bool { return mentions(complaint, name) })
 		switch {
-		case i >= 0 && sh.err == &sh.terminal && (sh.onlyUse(names[i]) || sh.onlyUse(program)):
+		case i >= 0 && sh.err == &sh.terminal && (feasible == no || sh.onlyUse(program) || sh.onlyMention(names[i])):
 			return no
 		case i >= 0 || !transcript.GivesReason(complaint):
 			verdict = unsure

@@ -103,15 +103,11 @@ func (sh *shell) loop(body []*syntax.Stmt, next func() answer) {
 			break
 		}
 		if more == unsure || round >= maxIterations || sh.steps >= maxSteps || sh.mayLeave&breaking != 0 && round > 8 {
-			sh.repeatedly(func() {
-				sh.list(body, evidence.Exit{})
-				sh.arrive(continuing)
-			})
+			sh.repeatedly(func() { sh.round(body) })
 			status = evidence.Exit{}
 			break
 		}
-		sh.list(body, evidence.Exit{})
-		sh.arrive(continuing)
+		sh.round(body)
 		status = sh.status
 	}
 	if sh.loops--; sh.leaving == 0 {
@@ -121,6 +117,11 @@ func (sh *shell) loop(body []*syntax.Stmt, next func() answer) {
 	if sh.arrive(breaking); levels > 1 {
 		sh.levels--
 	}
+}
+
+func (sh *shell) round(body []*syntax.Stmt) {
+	sh.list(body, evidence.Exit{})
+	sh.arrive(continuing)
 }
 
 // repeatedly runs code that ran any number of times. A second round sees as unknown what the first changed.
@@ -172,11 +173,23 @@ func (sh *shell) forgetIfUnfinished(step syntax.ArithmExpr) {
 func (sh *shell) forEach(name string, items []string, body []*syntax.Stmt) {
 	exact := slices.DeleteFunc(slices.Clone(items), isVague)
 	open, done := len(exact) < len(items), 0
+	unlistedRounds := func() {
+		for _, item := range items {
+			if isVague(item) && sh.leaving == 0 {
+				sh.set(name, item)
+				sh.repeatedly(func() { sh.round(body) })
+			}
+		}
+	}
 	sh.loop(body, func() answer {
+		if done == 0 && len(exact) > 0 {
+			unlistedRounds() // they may come before the known ones as well as after
+		}
 		if open {
 			sh.print(chunk{})
 		}
 		if done == len(exact) {
+			unlistedRounds()
 			return no
 		}
 		if done++; done > maxIterations || sh.steps >= maxSteps || sh.mayLeave&breaking != 0 && done > 9 {
@@ -186,11 +199,8 @@ func (sh *shell) forEach(name string, items []string, body []*syntax.Stmt) {
 		sh.set(name, exact[done-1])
 		return yes
 	})
-	for _, item := range items {
-		if isVague(item) && sh.leaving == 0 {
-			sh.set(name, item)
-			sh.loop(body, func() answer { return unsure })
-		}
+	if open && sh.leaving == 0 {
+		sh.status = evidence.Exit{}
 	}
 }
 
@@ -206,7 +216,7 @@ func (sh *shell) whileClause(clause *syntax.WhileClause) {
 		}
 		// Each vague line of a list is a round of its own, and the list goes on after it.
 		for open && holds == unsure && sh.leaving == 0 && sh.in.more() {
-			sh.loop(clause.Do, func() answer { return unsure })
+			sh.repeatedly(func() { sh.round(clause.Do) })
 			holds = sh.check(clause.Cond)
 		}
 		return holds

@@ -121,6 +121,9 @@ func (c *command) copyOne(t transfer, line *flags.Line, o *outcome) {
 		return
 	}
 	worked := c.attempt(t, line, max(c.exists(t.from), known(isDevice(t.from))), o)
+	if kind == world.Folder && to != "" && (worked == no && c.kind(to.Dir()) != world.Absent || from.Contains(to)) {
+		worked = o.add(unsure) // it goes on past what it cannot copy
+	}
 	switch {
 	case worked == no || isDevice(t.to):
 	case isDevice(t.from):

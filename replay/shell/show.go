@@ -60,7 +60,7 @@ func (c *command) inputs(names []string, o *outcome) []chunk {
 // reads decides whether a program could read a file. A message that there is none is a fact worth keeping.
 func (c *command) reads(name string) answer {
 	worked := c.works(c.readable(name), name)
-	if path := c.resolve(name); worked == no && c.audible() && c.onlyUse(name) && path != "" && c.kind(path) != world.Absent &&
+	if path := c.resolve(name); worked == no && c.audible() && (c.onlyUse(c.word) || c.onlyMention(name)) && path != "" && c.kind(path) != world.Absent &&
 		slices.ContainsFunc(c.complaints(c.name), func(m string) bool { return mentions(m, name) && strings.Contains(m, "No such file") }) {
 		c.do(world.Observe{Path: path, Fact: evidence.Absent{}})
 	}

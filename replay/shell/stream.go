@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/recover/evidence"
@@ -150,7 +151,9 @@ func (in *input) line() (line string, complete answer) {
 	}
 	if !in.reading {
 		in.lines = splitOutsideHoles(joinValue(in.chunks), func(b byte) bool { return b == '\n' })
-		in.reading = true
+		if in.reading = true; len(in.lines) > 2 && hasHole(in.lines[len(in.lines)-2], unlisted) {
+			in.lines = slices.Insert(in.lines, 0, in.lines[len(in.lines)-2]) // the unlisted names may come first too
+		}
 	}
 	line = in.lines[0]
 	if hasHole(line, anything) || hasHole(line, neverSet) {
