@@ -88,7 +88,33 @@ func (c *call) decodeEdit() {
 		}
 		return
 	}
-	c.add(evidence.Edit{Path: path, Replacements: edits, Rules: c.version.editRules(), Diff: c.diff()})
+	diff := c.diff()
+	if diff != nil && len(edits) == 1 && !isString(c.result.report.original) {
+		for i, hunk := range diff.Hunks {
+			diff.Hunks[i].Old, diff.Hunks[i].New = withTabsOf(edits[0].Old, hunk.Old), withTabsOf(edits[0].New, hunk.New)
+		}
+	}
+	c.add(evidence.Edit{Path: path, Replacements: edits, Rules: c.version.editRules(), Diff: diff})
+}
+
+// withTabsOf gives a diff's lines back the leading tabs that an edit's own string shows them to have.
+func withTabsOf(known, lines string) string {
+	known = strings.TrimRight(known, " \t\n")
+	_, later, _ := strings.Cut(known, "\n") // the string may start in mid-line
+	for _, candidate := range []string{known, later} {
+		if !strings.Contains(candidate, "\t") {
+			break
+		}
+		var shown strings.Builder
+		for line := range strings.SplitSeq(candidate, "\n") {
+			rest := strings.TrimLeft(line, "\t")
+			shown.WriteString("\n" + strings.Repeat("  ", len(line)-len(rest)) + rest)
+		}
+		if before, after, found := strings.Cut("\n"+lines, shown.String()); found && !strings.Contains(after, shown.String()) {
+			return (before + "\n" + candidate + after)[1:]
+		}
+	}
+	return lines
 }
 
 // replacements prefers the strings that the tool used to those that it was given.

@@ -217,6 +217,19 @@ func TestChanges(t *testing.T)  { check(t, changeExamples()) }
 func TestCommands(t *testing.T) { check(t, commandExamples()) }
 func TestOthers(t *testing.T)   { check(t, otherExamples()) }
 
+func TestWithTabsOf(t *testing.T) {
+	const shown = "  if a {\n    b\n  }\n"
+	for known, want := range map[string]string{
+		"\tif a {\n\t\tb\n\t": "\tif a {\n\t\tb\n  }\n",
+		"a {\n\t\tb":          "  if a {\n\t\tb\n  }\n",
+		"\tb":                 shown,
+	} {
+		if got := withTabsOf(known, shown); got != want {
+			t.Errorf("%q: got %q", known, got)
+		}
+	}
+}
+
 func FuzzReader(f *testing.F) {
 	var seeds []string
 	for _, examples := range [][]example{readExamples(), changeExamples(), commandExamples(), otherExamples()} {
