@@ -69,7 +69,7 @@ func editLines(content string, e *evidence.Edit) (result, error) {
 	r, err := replaceEach(toLF(content), e)
 	converted, unsure := withEndings(e.Rules.Endings, content, r.content)
 	if unsure != 0 && e.Rules.Endings == evidence.UniformCRLF {
-		converted = keepUntouched(content, r.content)
+		converted = keepUntouched(content, r.content, e.Rules.Matcher == evidence.ByDiff)
 	}
 	r.content, r.hidden = converted, r.hidden|unsure
 	return r, err

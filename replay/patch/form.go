@@ -71,7 +71,8 @@ func mostlyCRLF(content string) bool {
 }
 
 // keepUntouched gives the lines that an edit left alone at both ends the endings that they had in old.
-func keepUntouched(old, edited string) string {
+// With lastToo, the last changed line keeps its ending as well.
+func keepUntouched(old, edited string, lastToo bool) string {
 	before, after := strings.SplitAfter(old, "\n"), strings.SplitAfter(edited, "\n")
 	shorter, head := min(len(before), len(after)), 0
 	for ; head < shorter && toLF(before[head]) == after[head]; head++ {
@@ -81,8 +82,8 @@ func keepUntouched(old, edited string) string {
 	for ; tail <= shorter-head && toLF(before[len(before)-tail]) == after[len(after)-tail]; tail++ {
 		after[len(after)-tail] = before[len(before)-tail]
 	}
-	if tail <= shorter-head && strings.HasSuffix(before[len(before)-tail], "\r\n") {
-		after[len(after)-tail] = toCRLF(after[len(after)-tail]) // a match seldom takes in its last line's ending
+	if lastToo && tail <= shorter-head && strings.HasSuffix(before[len(before)-tail], "\r\n") {
+		after[len(after)-tail] = toCRLF(after[len(after)-tail])
 	}
 	return strings.Join(after, "")
 }
