@@ -197,7 +197,7 @@ func (c *command) call(full bool) world.Call {
 		switch {
 		case isKnown(arg):
 			call.Args = append(call.Args, world.Arg{Value: arg, Known: true})
-		case !hasHole(arg, unlisted) || full && c.name != "git":
+		case !isUnlisted(arg) || full && c.name != "git":
 			call.Args = append(call.Args, world.Arg{Value: spelled(arg), Known: !isVague(arg) && c.resolve(arg) != "" && c.name != "git"})
 		case i == 0 || !globMatches(spelled(arg), c.args[i-1]):
 			call.Args = append(call.Args, world.Arg{Value: spelled(arg), Known: spelled(arg) != "…"})

@@ -82,7 +82,7 @@ func (sh *shell) weigh(complaints, names []string, feasible answer, program stri
 	for _, complaint := range complaints {
 		i := slices.IndexFunc(names, func(name string) bool { return mentions(complaint, name) })
 		switch {
-		case i >= 0 && sh.err == &sh.terminal && (feasible == no || sh.onlyUse(program) || sh.onlyMention(names[i])):
+		case i >= 0 && sh.err == &sh.terminal && !strings.Contains(within(complaint), strings.TrimSuffix(names[i], "/")+"/") && (feasible == no || sh.onlyUse(program) || sh.onlyMention(names[i])):
 			return no
 		case i >= 0 || !transcript.GivesReason(complaint):
 			verdict = unsure
@@ -98,6 +98,9 @@ func (sh *shell) weigh(complaints, names []string, feasible answer, program stri
 	}
 	return feasible
 }
+
+// within drops the slashes that only end a name, so that those left lead into a folder.
+func within(message string) string { return strings.NewReplacer("/'", "'", "/:", ":", "/’", "’").Replace(message) }
 
 // mentions reports whether a message names a file, or something inside it.
 func mentions(message, name string) bool {

@@ -13,7 +13,7 @@ import (
 )
 
 // transfer is one source of cp, mv or ln, and the name that it gets.
-type transfer struct{ from, to string }
+type transfer struct{ from, to, target string }
 
 // transfers pairs sources with their destinations. A destination that no record has shown is taken not to exist.
 func (c *command) transfers(line *flags.Line) []transfer {
@@ -26,10 +26,10 @@ func (c *command) transfers(line *flags.Line) []transfer {
 	}
 	kind, first := c.kind(c.resolve(target)), c.kind(c.resolve(sources[0]))
 	slashed := strings.HasSuffix(target, "/") && (first != world.Folder || kind == world.Folder)
-	into := !line.Has("T") && (line.Has("t") || kind == world.Folder || len(sources) > 1 || slashed || hasHole(sources[0], unlisted))
+	into := !line.Has("T") && (line.Has("t") || kind == world.Folder || len(sources) > 1 || slashed || isUnlisted(sources[0]))
 	var pairs []transfer
 	for _, source := range sources {
-		pair := transfer{source, target}
+		pair := transfer{source, target, target}
 		switch {
 		case !into && kind != world.Folder:
 			pair.to = strings.TrimRight(target, "/")
@@ -51,7 +51,7 @@ func (c *command) attempt(t transfer, line *flags.Line, feasible answer, o *outc
 	if line.Has("v") {
 		c.show(chunk{})
 	}
-	worked := o.add(c.works(min(feasible, c.is(c.resolve(t.to).Dir(), world.Folder)), t.from, t.to))
+	worked := o.add(c.works(min(feasible, c.is(c.resolve(t.to).Dir(), world.Folder)), t.from, t.to, t.target))
 	if line.Unknown {
 		worked = min(worked, unsure)
 	}
@@ -64,7 +64,7 @@ func (c *command) attempt(t transfer, line *flags.Line, feasible answer, o *outc
 	if worked == no || c.resolveLink(t.to) != "" {
 		return worked
 	}
-	if hasHole(t.from, unlisted) || hasHole(t.from, candidate) {
+	if isUnlisted(t.from) || hasHole(t.from, candidate) {
 		if folder, pattern := c.knownPart(t.to), path.Base(spelled(t.from)); folder != "" && c.kind(folder) == world.Folder {
 			c.do(world.Doubt{Path: folder, Why: text.UnknownProgram, Covers: func(rel string) bool {
 				name, _, _ := strings.Cut(rel, "/")
@@ -223,7 +223,7 @@ func (c *command) ln() evidence.Exit {
 	}
 	pairs := c.transfers(line)
 	if len(line.Operands) == 2 && line.Has("nh") && c.kind(c.resolveLink(line.Operands[1])) == world.Link {
-		pairs = []transfer{{line.Operands[0], line.Operands[1]}}
+		pairs = []transfer{{line.Operands[0], line.Operands[1], line.Operands[1]}}
 	}
 	var o outcome
 	for _, t := range pairs {

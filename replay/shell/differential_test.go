@@ -58,6 +58,7 @@ func TestAgainstBash(t *testing.T) {
 			faults, seen := tr.wrongFacts(result.Effects)
 			if faults = append(faults, tr.wrongFiles(base)...); len(faults) > 0 {
 				t.Errorf("seed %d, %s, exit %d:\n%s\n→ %s", seed, record, run.Exit.Code, run.Script, strings.Join(faults, "\n→ "))
+				t.Logf("output: %q", run.Output.Text)
 				break
 			}
 			facts += seen

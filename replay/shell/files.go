@@ -52,7 +52,7 @@ func (c *command) removeOne(name string, line *flags.Line) answer {
 	path, last := c.resolveLink(name), strings.TrimRight(name, "/")
 	last = last[strings.LastIndexByte(last, '/')+1:]
 	switch kind := c.kind(path); {
-	case hasHole(name, unlisted):
+	case isUnlisted(name):
 		return c.works(max(known(line.Has("f")), unsure), name)
 	case name == "":
 		return known(line.Has("f"))
@@ -72,12 +72,12 @@ func (c *command) removeOne(name string, line *flags.Line) answer {
 	}
 	worked := c.works(max(c.exists(name), known(line.Has("f"))), name)
 	switch {
+	case !slices.ContainsFunc(c.complaints(c.name), func(m string) bool { return !strings.Contains(m, "No such file") }):
+		c.doIf(sure, world.Remove{Path: path})
 	case worked == no && c.kind(path) == world.Folder:
 		c.doIf(unsure, world.Remove{Path: path}) // it goes on past what it cannot delete
-	case worked != no && len(c.complaints(c.name)) > 0:
+	default:
 		c.doIf(min(worked, sure), world.Remove{Path: path})
-	case len(c.complaints(c.name)) == 0:
-		c.doIf(sure, world.Remove{Path: path})
 	}
 	return worked
 }

@@ -67,7 +67,7 @@ func keepingHoles(in []chunk, out chunk, apply func(string) (string, answer)) ch
 		for _, line := range filter.Lines(in[0].value()) {
 			if isKnown(line) {
 				plain = append(plain, line)
-			} else if hasHole(line, unlisted) {
+			} else if isUnlisted(line) {
 				vague = append(vague, line)
 			} else {
 				vague = append(vague, hole(anything, "…"))

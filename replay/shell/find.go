@@ -315,7 +315,7 @@ func (f *finder) deletion() predicate {
 	return func(v visit) answer {
 		if v.path != "" && v.name != "." {
 			f.doomed = append(f.doomed, doomed{v, everything})
-		} else if v.path == "" && !hasHole(v.name, unlisted) {
+		} else if v.path == "" && !isUnlisted(v.name) {
 			f.do(world.RemoveUnknown{Target: spelled(v.name)})
 		}
 		return yes

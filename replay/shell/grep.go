@@ -181,7 +181,7 @@ func (s *search) matchingFiles() string {
 	for _, root := range roots {
 		path := s.resolve(cmp.Or(root, "."))
 		switch kind := s.kind(path); {
-		case path == "" && !hasHole(root, unlisted):
+		case path == "" && !isUnlisted(root):
 			return hole(anything, "…")
 		case kind == world.File:
 			consider(root, path, max(s.searched(root, false), known(s.ripgrep)))

@@ -24,9 +24,9 @@ func (c *command) ls() evidence.Exit {
 	}
 	out := chunk{value: func() string { return c.listed(line) }}
 	resolve, operands := c.resolver(), line.Operands
-	wild := slices.ContainsFunc(operands, func(name string) bool { return hasHole(name, unlisted) })
+	wild := slices.ContainsFunc(operands, isUnlisted)
 	headed := len(operands) > 1 || line.Has("R") || wild
-	if !slices.ContainsFunc(operands, func(name string) bool { return isVague(name) && !hasHole(name, unlisted) }) {
+	if !slices.ContainsFunc(operands, func(name string) bool { return isVague(name) && !isUnlisted(name) }) {
 		out.Shape = transcript.Listing{Long: line.Has("l"), Headed: headed, Names: func(folder, name string) evidence.Path {
 			switch {
 			case folder != "":
@@ -53,7 +53,7 @@ func (c *command) listed(line *flags.Line) string {
 	case len(names) <= 1 && c.kind(folder) == world.Folder && !line.Has("d"):
 		names, complete = c.names(folder)
 		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name[0] == '.' && !line.Has("A") })
-	case len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !hasHole(name, unlisted) && c.readable(name) != yes }):
+	case len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !isUnlisted(name) && c.readable(name) != yes }):
 		return hole(anything, "…")
 	}
 	if slices.Sort(names); !complete || line.Has("trS") && len(names) > 1 || !glob.SortedInEveryLocale(names) {

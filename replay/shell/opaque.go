@@ -104,7 +104,7 @@ func (c *command) formats(call tools.Call) {
 		name := strings.TrimSuffix(operand, "/...")
 		path := c.resolve(name)
 		switch kind := c.kind(path); {
-		case hasHole(name, unlisted):
+		case isUnlisted(name):
 		case hasHole(name, candidate):
 			c.cover(c.resolve(spelled(name)), call.Rule)
 		case path == "":

@@ -18,8 +18,8 @@ func (sh *shell) lookup(name string) []string {
 		return v.elements
 	}
 	if n, err := strconv.Atoi(name); err == nil && n > 0 {
-		if slices.ContainsFunc(sh.params[:min(n, len(sh.params))], isVague) && (n > 1 || len(sh.params) > 1) {
-			return []string{derivedFrom(sh.params[min(n, len(sh.params))-1], "$"+name)}
+		if slices.ContainsFunc(sh.params[:min(n-1, len(sh.params))], isVague) || len(sh.params) > 1 && slices.ContainsFunc(sh.params, isUnlisted) {
+			return []string{hole(anything, "$"+name)}
 		}
 		return sh.params[min(n-1, len(sh.params)):min(n, len(sh.params))]
 	}

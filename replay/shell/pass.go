@@ -82,7 +82,8 @@ type pass struct {
 	terminal   sink
 	programs   transcript.Errors
 	// pipes holds what process substitutions wrote, by their file names.
-	pipes map[string][]chunk
+	pipes         map[string][]chunk
+	possibleLinks []world.MakeLink
 
 	forks        []fork
 	visits       map[*syntax.Stmt]int
@@ -179,9 +180,30 @@ func (sh *shell) record(certain bool, effects ...world.Effect) {
 			sh.destroyed, sh.changedDir = true, sh.pwd.Key() != sh.run.Dir.Key()
 		}
 		sh.effects = append(sh.effects, effect)
+		sh.followPossibleLink(effect)
 		// A view only matters to this command's later writes, and those get a second pass.
 		if _, view := effect.(world.Observe); !view || sh.earlier != nil || !sh.alone() {
 			sh.disk.Apply(effect)
+		}
+	}
+}
+
+// followPossibleLink makes a write to a link that may have been made a possible write to its target.
+func (sh *shell) followPossibleLink(effect world.Effect) {
+	maybe, uncertain := effect.(world.Maybe)
+	if uncertain {
+		effect = maybe.Effect
+	}
+	if link, ok := effect.(world.MakeLink); ok && uncertain {
+		sh.possibleLinks = append(sh.possibleLinks, link)
+	}
+	if write, ok := effect.(world.Write); ok {
+		for _, link := range sh.possibleLinks {
+			if rel, through := link.Path.Rel(write.Path); through && link.Target != "" {
+				reached := world.Maybe{Effect: world.Write{Path: link.Path.Dir().Resolve(link.Target).Resolve(rel), Text: text.Unknown()}}
+				sh.effects = append(sh.effects, reached)
+				sh.disk.Apply(reached)
+			}
 		}
 	}
 }
@@ -208,10 +230,15 @@ func (t *task) alone() bool {
 func (sh *shell) giveUp(source, why string) {
 	sh.unmodelled = append(sh.unmodelled, why)
 	sh.doubtNamed(source)
-	for word := range strings.FieldsFuncSeq(source, func(r rune) bool { return strings.ContainsRune(" \t\n;&|(`", r) }) {
-		if word == "rm" || word == "-delete" {
-			sh.doIf(unsure, world.RemoveUnknown{Target: why})
-			break
+	words := strings.FieldsFunc(source, func(r rune) bool { return strings.ContainsRune(" \t\n;&|(`", r) })
+	if slices.Contains(words, "rm") || slices.Contains(words, "-delete") {
+		sh.doIf(unsure, world.RemoveUnknown{Target: why})
+	}
+	for i, word := range words[:min(len(words), maxNames)] {
+		name := strings.Trim(word, `"'`)
+		if path := sh.resolve(name); i > 0 && (words[i-1] == ">" || words[i-1] == ">>") && transcript.NamedLikeFile(name) &&
+			!strings.Contains(name, "$") && path != "" && sh.kind(path) != world.File && !slices.Contains(words[:i], "cd") {
+			sh.doIf(unsure, world.Write{Path: path, Text: text.Unknown()})
 		}
 	}
 	sh.print(chunk{})

@@ -230,7 +230,7 @@ func (sh *shell) doubtTarget(name string) {
 		sh.do(world.Doubt{Path: path, Why: text.UnknownProgram})
 		return
 	}
-	if hasHole(name, unlisted) || isDevice(name) {
+	if isUnlisted(name) || isDevice(name) {
 		return
 	}
 	if name = fillKind(name, candidate, func(written string) string { return written }); isKnown(name) && sh.resolve(name) != "" {

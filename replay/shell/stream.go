@@ -151,7 +151,7 @@ func (in *input) line() (line string, complete answer) {
 	}
 	if !in.reading {
 		in.lines = splitOutsideHoles(joinValue(in.chunks), func(b byte) bool { return b == '\n' })
-		if in.reading = true; len(in.lines) > 2 && hasHole(in.lines[len(in.lines)-2], unlisted) {
+		if in.reading = true; len(in.lines) > 2 && isUnlisted(in.lines[len(in.lines)-2]) {
 			in.lines = slices.Insert(in.lines, 0, in.lines[len(in.lines)-2]) // the unlisted names may come first too
 		}
 	}

@@ -61,7 +61,7 @@ func (c *command) synchronise(source, target string, line *flags.Line, worked an
 		return result
 	}
 	switch to := c.resolve(target); {
-	case isRemote(target) || hasHole(source, unlisted):
+	case isRemote(target) || isUnlisted(source):
 	case to == "":
 		if c.doubtTarget(target); line.Has("Z") {
 			c.do(world.RemoveUnknown{Under: c.knownPart(target), Target: spelled(target)})

@@ -74,6 +74,8 @@ func hasHole(value string, kind holeKind) (found bool) {
 	return found
 }
 
+func isUnlisted(value string) bool { return hasHole(value, unlisted) }
+
 // spelled gives a value with each hole as it was written.
 func spelled(value string) string {
 	return fill(value, func(_ holeKind, written string) string { return written })

@@ -15,7 +15,12 @@ var (
 	reasons   = []string{
 		"No such file or directory", "no such file or directory", "Permission denied", "permission denied", "Is a directory",
 		"Not a directory", "Operation not permitted", "operation not permitted", "command not found", "Read-only file system",
-		"Broken pipe", "No space left on device", "no matches found",
+		"Broken pipe", "No space left on device", "no matches found", "File exists", "Directory not empty", "are the same file",
+		"Too many levels of symbolic links",
+	}
+	openings = []string{
+		"cannot ", "can't ", "failed ", "error ", "invalid ", "illegal ", "unrecognized ", "unknown ", "missing ", "target ", "extra ", "write error",
+		"option ", "warning", "Unmatched ", "-", "'", "‘",
 	}
 )
 
@@ -25,12 +30,28 @@ func (e Errors) within(text string) bool {
 	for len(text) > 0 {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
-		if speaker, message, ok := strings.Cut(line, ":"); ok && (e.speaks(speaker, message) || e.explains(line, first || text == "")) {
+		speaker, message, ok := strings.Cut(line, ":")
+		if ok && (e.speaks(speaker, message) || explains(line, first || text == "") || len(text) < usageSize && e.interrupts(line)) {
 			return true
 		}
 		first = false
 	}
 	return false
+}
+
+// usageSize is how much advice a program may add to its message.
+const usageSize = 400
+
+// interrupts finds a signed message that starts in mid-line, after a file with no final line break.
+func (e Errors) interrupts(line string) bool {
+	return strings.Contains(line, "bash: ") || len(e) > 1 && slices.ContainsFunc(e, func(program string) bool {
+		_, message, found := strings.Cut(line, program+": ")
+		return found && program != "" && opensMessage(message)
+	})
+}
+
+func opensMessage(message string) bool {
+	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(message, opening) })
 }
 
 func (e Errors) speaks(speaker, message string) bool {
@@ -47,8 +68,8 @@ func (e Errors) speaks(speaker, message string) bool {
 		message[0] == ' ' && (slices.Contains(e, speaker) || slices.Contains(gitVoices, speaker) && slices.Contains(e, "git"))
 }
 
-// explains finds a message that starts in mid-line, after a file with no final line break, or that start-up printed at either end.
-func (e Errors) explains(line string, outer bool) bool {
+// explains finds a message by its reason. At either end of an output, it may be one that the shell's start-up printed.
+func explains(line string, outer bool) bool {
 	line = strings.TrimRight(line, "\r.")
 	return slices.ContainsFunc(reasons, func(reason string) bool {
 		return strings.HasSuffix(line, reason) || outer && strings.Contains(line, reason)
@@ -67,7 +88,8 @@ func Complaints(output, program string) []string {
 		before := output[strings.LastIndexByte(output[:at+i], '\n')+1 : at+i]
 		at += i + len(signature)
 		message, _, _ := strings.Cut(output[at:], "\n")
-		if before == "" || before[0] == '/' && before[len(before)-1] == '/' && !strings.Contains(before, " ") || Errors(nil).within(before+signature+message) {
+		if before == "" || before[0] == '/' && before[len(before)-1] == '/' && !strings.Contains(before, " ") ||
+			opensMessage(strings.TrimPrefix(message, " ")) && !strings.HasSuffix(before, " ") || Errors(nil).within(before+signature+message) {
 			found = append(found, strings.TrimSpace(message))
 		}
 	}
@@ -77,6 +99,7 @@ func Complaints(output, program string) []string {
 func ShellComplaints(output string) []string {
 	var found []string
 	for line := range strings.Lines(output) {
+		line = line[max(strings.Index(line, "bash: line "), 0):]
 		if speaker, message, ok := strings.Cut(line, ":"); ok && Errors(nil).speaks(speaker, message) {
 			found = append(found, strings.TrimSpace(message))
 		}
@@ -86,5 +109,5 @@ func ShellComplaints(output string) []string {
 
 // GivesReason reports whether a message is about one file, rather than about the command as a whole.
 func GivesReason(message string) bool {
-	return Errors(nil).explains(message, true) || strings.Contains(message, "File exists") || strings.Contains(message, "not empty")
+	return explains(message, true)
 }
