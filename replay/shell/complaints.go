@@ -100,7 +100,9 @@ func (sh *shell) weigh(complaints, names []string, feasible answer, program stri
 }
 
 // within drops the slashes that only end a name, so that those left lead into a folder.
-func within(message string) string { return strings.NewReplacer("/'", "'", "/:", ":", "/’", "’").Replace(message) }
+func within(message string) string {
+	return strings.NewReplacer("/'", "'", "/:", ":", "/’", "’").Replace(message)
+}
 
 // mentions reports whether a message names a file, or something inside it.
 func mentions(message, name string) bool {

@@ -74,13 +74,8 @@ func (c *command) find() evidence.Exit {
 		c.delegated = false
 		return evidence.Exit{}
 	}
-	resolve := c.resolver()
-	shape := transcript.Listing{Files: f.filesOnly && !f.alternatives, Names: func(_, name string) evidence.Path {
-		if slices.ContainsFunc(f.roots, func(root string) bool { return strings.HasPrefix(name, root) }) {
-			return resolve(name)
-		}
-		return ""
-	}}
+	resolve := c.resolverUnder(f.roots)
+	shape := transcript.Listing{Files: f.filesOnly && !f.alternatives, Names: func(_, name string) evidence.Path { return resolve(name) }}
 	c.show(chunk{Part: transcript.Part{Shape: shape}, nulls: f.nulls, value: func() string { f.found = nil; f.search(); return filter.Join(f.found) }})
 	return c.statusOf(o)
 }

@@ -54,7 +54,7 @@ func (c *command) grep() evidence.Exit {
 		return c.unmodelledOutput()
 	}
 	c.mayStall()
-	if s.recursive = s.Has("rR") || s.ripgrep && (len(s.files) > 0 || c.in == nil); s.recursive || len(s.files) > 1 || s.Has("lL") {
+	if s.recursive = s.Has("rR") || s.ripgrep && (len(s.files) > 0 || c.in == nil); s.recursive || len(s.files) > 1 || s.Has("lL") || !allKnown(s.files) {
 		return s.manyFiles()
 	}
 	return s.oneStream()
@@ -100,7 +100,7 @@ func (s *search) lines(path evidence.Path) transcript.Shape {
 	if path != "" && len(s.patterns) == 1 && (s.patterns[0] == "" || s.patterns[0] == "^") && !s.Has("vmxwF") && s.in == nil {
 		return transcript.Content{Path: path, Numbered: true, Separator: ":", Hidden: hidden | evidence.FinalNewline}
 	}
-	context, resolve := s.Has("ABC"), s.resolver()
+	context, resolve := s.Has("ABC"), s.resolverUnder(s.files)
 	return transcript.Matches{Path: path, Context: context, Hidden: hidden, Names: func(name string) evidence.Path {
 		// A line of context can look like a match in a file with a longer name.
 		if found := resolve(name); !context && !strings.HasPrefix(name, "Binary file ") || slices.Contains(s.files, name) || s.kind(found) == world.File {
@@ -126,8 +126,24 @@ func (sh *shell) resolver() func(name string) evidence.Path {
 	}
 }
 
+// resolverUnder takes only the names that the operands can have led to.
+func (sh *shell) resolverUnder(operands []string) func(name string) evidence.Path {
+	resolve := sh.resolver()
+	return func(name string) evidence.Path {
+		if len(operands) == 0 || slices.ContainsFunc(operands, func(operand string) bool {
+			if pattern := spelled(operand); isUnlisted(operand) {
+				return globMatches(pattern, name) || globMatches(pattern+"/*", name)
+			}
+			return strings.HasPrefix(name, operand)
+		}) {
+			return resolve(name)
+		}
+		return ""
+	}
+}
+
 func (s *search) manyFiles() evidence.Exit {
-	out, resolve := chunk{}, s.resolver()
+	out, resolve := chunk{}, s.resolverUnder(s.files)
 	switch {
 	case s.Has("q"):
 		return evidence.Exit{}
@@ -135,7 +151,7 @@ func (s *search) manyFiles() evidence.Exit {
 		out.value, out.nulls = s.matchingFiles, s.Has("Z0")
 		out.Shape = transcript.Listing{Files: true, Names: func(_, name string) evidence.Path { return resolve(name) }}
 	case s.Has("ocZ0") || !s.Has("n") || s.Has("h") || s.ripgrep && s.Has("IN"):
-	case len(s.files) == 1 && !s.Has("H") && (s.ripgrep || !s.mac()) && s.isFile(s.files[0]):
+	case len(s.files) == 1 && !s.Has("H") && (s.ripgrep || !s.mac()) && isKnown(s.files[0]) && s.isFile(s.files[0]):
 		out.Shape = s.lines(s.resolve(s.files[0]))
 	default:
 		out.Shape = s.lines("")

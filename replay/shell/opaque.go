@@ -51,6 +51,8 @@ func (c *command) doubtBy(call tools.Call) {
 		c.manages(call)
 	case tools.Generates:
 		c.generates(call.Rule)
+	case tools.Switches:
+		c.do(world.Doubt{Path: c.project(), Why: text.GitOperation})
 	case tools.RunsTasks:
 		c.runsTasks(call)
 	case tools.Interprets:

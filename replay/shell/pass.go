@@ -85,9 +85,10 @@ type pass struct {
 	pipes         map[string][]chunk
 	possibleLinks []world.MakeLink
 
-	forks        []fork
-	visits       map[*syntax.Stmt]int
-	contradicted bool
+	forks  []fork
+	visits map[*syntax.Stmt]int
+	// contingent says that a change hangs on a fork; contradicted, that a status differs from the record.
+	contingent, contradicted bool
 	// unsettled says that a program has run that may have created files unseen.
 	unsettled bool
 	// overflowed says that a folder held too much to visit.
@@ -174,15 +175,14 @@ func (sh *shell) doIf(happened answer, effects ...world.Effect) {
 func (sh *shell) record(certain bool, effects ...world.Effect) {
 	for _, effect := range effects {
 		if !certain {
-			effect = perhaps(effect)
+			effect, sh.contingent = perhaps(effect), sh.contingent || !sh.certain() && isChange(effect)
 		}
 		if !sh.destroyed && destroys(effect) {
 			sh.destroyed, sh.changedDir = true, sh.pwd.Key() != sh.run.Dir.Key()
 		}
 		sh.effects = append(sh.effects, effect)
 		sh.followPossibleLink(effect)
-		// A view only matters to this command's later writes, and those get a second pass.
-		if _, view := effect.(world.Observe); !view || sh.earlier != nil || !sh.alone() {
+		if _, view := effect.(world.Observe); !view || !sh.alone() { // a view only matters to what follows it
 			sh.disk.Apply(effect)
 		}
 	}

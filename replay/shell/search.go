@@ -8,11 +8,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/recover/evidence"
-	"example.com/recover/replay/world"
 )
 
-// maxTrials bounds the evaluations spent on finding out which parts ran.
-const maxTrials = 40
+// maxTrialSteps bounds the work spent on finding out which parts ran.
+const maxTrialSteps = 1_500
 
 // fork is a statement whose unknown status decides what runs next.
 type fork struct {
@@ -47,9 +46,7 @@ func (p *pass) worthSearching() bool {
 	if len(p.forks) == 0 || p.start.unfinished || !p.run.Exit.Known && !p.run.Output.Recorded {
 		return false
 	}
-	return slices.ContainsFunc(p.effects, func(e world.Effect) bool { _, maybe := e.(world.Maybe); return maybe }) ||
-		slices.ContainsFunc(p.commands, func(c *command) bool { return c.doubtful && c.movesGit }) ||
-		p.endDir == "" && p.changes()
+	return p.contingent || p.endDir == "" && p.changes() || slices.ContainsFunc(p.commands, func(c *command) bool { return c.doubtful && c.movesGit })
 }
 
 // course is one way through the forks that fits the record.
@@ -63,20 +60,20 @@ type course struct {
 // settleForks tries both sides of each fork, and evaluates again with what all the courses that fit the record agree on.
 func (p *pass) settleForks() *pass {
 	var courses []course
-	trials := 0
+	spent := 0
 	var explore func(at *pass)
 	explore = func(at *pass) {
 		markers, fits := at.fitsRecord()
 		switch {
 		case !fits:
-		case len(at.forks) == 0 || trials >= maxTrials:
+		case len(at.forks) == 0 || spent >= maxTrialSteps:
 			courses = append(courses, course{at.assumed, at.forks, markers})
 		default:
 			for _, worked := range [...]bool{true, false} {
 				next := at.start
 				next.assumed = map[fork]bool{at.forks[0]: worked}
 				maps.Copy(next.assumed, at.assumed)
-				trials++
+				spent += max(at.steps, 10)
 				explore(p.evaluate(next))
 			}
 		}

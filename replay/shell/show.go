@@ -261,7 +261,9 @@ func (c *command) operands(names []string, in []chunk) []transcript.Operand {
 	}
 	files := make([]transcript.Operand, len(names))
 	for i, name := range names {
-		if files[i].Name = name; !isDevice(name) && name != "-" {
+		if files[i].Name = name; isUnlisted(name) {
+			files[i].Matches = c.resolverUnder(names[i : i+1])
+		} else if !isDevice(name) && name != "-" {
 			files[i].Path = c.resolve(name)
 		}
 	}
@@ -322,7 +324,7 @@ func (c *command) checksum() evidence.Exit {
 		}
 	}
 	shape := transcript.Sums{Files: c.operands(line.Operands, in), Algorithm: algorithm}
-	c.show(chunk{Part: transcript.Part{Shape: shape}, content: func() text.Text { return joinText(rows) }})
+	c.show(chunk{Part: transcript.Part{Shape: shape, Optional: !allKnown(names)}, content: func() text.Text { return joinText(rows) }})
 	return c.statusOf(o)
 }
 

@@ -74,7 +74,7 @@ var rewriters = []Rule{
 	{Commands: "pytest go/test", Class: Manages, With: "-update --update --snapshot-update", Files: snapshotFiles},
 	{Commands: "cargo/insta", Class: Manages, Files: snapshotFiles},
 	{Commands: "go/generate buf/generate protoc sqlc/generate mockgen mockery stringer wire swag templ/generate prisma/generate graphql-codegen " +
-		"openapi-generator openapi-generator-cli dart/run/build_runner controller-gen oapi-codegen drizzle-kit/generate", Class: Generates, Files: generatedFiles + " _journal.json"},
+		"openapi-generator openapi-generator-cli dart/run/build_runner controller-gen tree-sitter/generate oapi-codegen drizzle-kit/generate", Class: Generates, Files: generatedFiles + " _journal.json"},
 	{Commands: "shadcn shadcn-ui", Class: Manages, Files: "package.json components.json globals.css index.css tailwind.config.* utils.ts */components/ui/* " + nodeLocks},
 	{Commands: "next", Class: Manages, Files: "next-env.d.ts tsconfig.json"},
 	{Commands: "rails/generate rails/g rails/db:migrate rake/db:migrate", Class: Manages, Files: "routes.rb schema.rb structure.sql"},
@@ -110,19 +110,19 @@ var managers = []Rule{
 // others write nothing of the project's, or run code that decides.
 var others = []Rule{
 	{Commands: "which type whereis file stat du df tree jq xxd od hexdump strings column fold fmt paste join comm rev expand unexpand less more bat cksum " +
-		"b2sum printenv id groups ps pgrep lsof uptime free locale tput yes expr bc look zcat zgrep fd ag ack cloc tokei getent sw_vers arch " +
+		"b2sum printenv id groups ps pgrep lsof uptime free locale tput yes expr bc look zcat zgrep fd ag ack cloc tokei getent sw_vers arch uuidgen vm_stat " +
 		"kill pkill killall jobs history alias clear sync chown chgrp xattr echo printf test true false pwd cygpath wslpath tasklist taskkill", Class: Reads},
 	{Commands: "gh glab ssh ping dig nslookup host nc netstat ss ifconfig ip top man open xdg-open code pbcopy pbpaste xclip say osascript sysctl " +
 		"journalctl systemctl launchctl tmux screen psql mysql redis-cli mongosh kubectl aws gcloud az brew apt apt-get dpkg dnf yum apk nvm " +
 		"rustup pyenv go/version go/env go/doc go/list go/mod npm/ls npm/view npm/audit npm/outdated npm/info npm/whoami npm/config mise/tasks mise/ls mise/trust", Class: Talks},
-	{Commands: "gh/pr/checkout gh/repo/sync", Class: Manages, Files: "*"},
-	{Commands: "gh/pr/merge", Class: Manages, With: "-d --delete-branch", Files: "*"},
+	{Commands: "gh/pr/checkout gh/repo/sync glab/mr/checkout gt/checkout gt/sync gt/restack jj/new jj/edit jj/rebase jj/restore hg/update hg/revert svn/update svn/revert", Class: Switches},
+	{Commands: "gh/pr/merge", Class: Switches, With: "-d --delete-branch"},
 	{Commands: "go gcc g++ cc c++ clang clang++ rustc javac java kotlinc swift swiftc xcodebuild zig ghc cabal stack cmake ctest ninja meson bazel dotnet msbuild " +
 		"tsc vue-tsc tsup vite webpack rollup esbuild parcel astro nuxt nuxi svelte-check ng expo storybook mocha ava karma cypress playwright nyc c8 knip " +
 		"py.test unittest coverage mypy pyright basedpyright ty flake8 pylint pycodestyle bandit pip pip3 uv poetry venv virtualenv compileall py_compile " +
 		"uvicorn gunicorn flask streamlit http.server json.tool sphinx-build mkdocs hugo jekyll serve http-server nodemon " +
 		"staticcheck govulncheck gosec gotestsum gopls dupl deadcode goreleaser shellcheck hadolint yamllint actionlint rspec phpunit phpstan mix flutter dart " +
-		"docker docker-compose podman helm terraform vercel netlify wrangler firebase supabase prisma sqlite3 pdflatex latexmk Invoke-Pester", Class: Builds},
+		"docker docker-compose podman helm terraform vercel netlify wrangler firebase supabase prisma sqlite3 pdflatex latexmk act Invoke-Pester", Class: Builds},
 	{Commands: "go/run node nodejs tsx ts-node deno deno/run ruby php lua Rscript julia", Class: Interprets},
 	{Commands: "npm npm/run npm/run-script pnpm pnpm/run yarn yarn/run bun bun/run deno/task make gmake just task mise mise/run mise/r turbo turbo/run nx nx/run lerna/run " +
 		"gradle gradlew mvn mvnw sbt rake composer poe invoke tox nox hatch mage dune", Class: RunsTasks},

@@ -27,6 +27,8 @@ const (
 	Manages
 	// Generates rewrites files that are marked as generated.
 	Generates
+	// Switches has git check out other commits.
+	Switches
 	// Interprets runs a script in a language that is not modelled.
 	Interprets
 	// RunsTasks runs the named tasks of the project.

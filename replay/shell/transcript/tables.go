@@ -18,6 +18,8 @@ type tabular interface {
 type Operand struct {
 	Name string
 	Path evidence.Path
+	// Matches, if set, stands for the files that a pattern may have matched.
+	Matches Names
 }
 
 // Line is one line that says nothing about a file, as pwd and date print.
@@ -93,6 +95,9 @@ func pathOf(files []Operand, name string) evidence.Path {
 		if file.Name == name {
 			return file.Path
 		}
+		if file.Matches != nil && file.Matches(name) != "" {
+			return file.Matches(name)
+		}
 	}
 	return ""
 }
@@ -118,7 +123,7 @@ func (d Sums) read(s Stretch, _ Window) []Finding {
 			sum, name = rest, " "+strings.TrimPrefix(tagged, "(")
 		}
 		path := pathOf(d.Files, name[min(1, len(name)):])
-		if len(d.Files) == 1 && (!named || name == " -") {
+		if len(d.Files) == 1 && d.Files[0].Matches == nil && (!named || name == " -") {
 			path = d.Files[0].Path
 		}
 		if path != "" && len(sum) == digits && strings.Trim(sum, "0123456789abcdef") == "" {
