@@ -77,7 +77,10 @@ func (s *simulation) view(f *plainFile, from, to int) evidence.View {
 	if s.IntN(2) == 0 {
 		v.Breaks = strings.Count(f.bytes(), "\n")
 	}
-	switch s.IntN(5) {
+	switch s.IntN(6) {
+	case 3:
+		v.Text, v.Hidden = strings.TrimSuffix(v.Text, "\n")+"\n", evidence.FinalNewline
+		return v
 	case 0:
 		v.Hidden = evidence.Form | evidence.LineEndSpace
 	case 1:

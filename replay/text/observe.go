@@ -77,7 +77,7 @@ func (t Text) repeatedBy(view evidence.View) bool {
 
 // place lays a numbered view over t.
 func (t Text) place(view evidence.View) (Text, Match, int) {
-	shown := annotate(view.Text, view.Hidden, view.First == 1, view.AtEnd)
+	shown := annotate(view.Text, view.Hidden, view.First == 1, true)
 	before, rest, short := cut(t.pieces(), view.First-1)
 	if view.Hidden.Has(evidence.LeadingBlanks) && view.Text != "" {
 		for {
@@ -113,7 +113,21 @@ func (t Text) place(view evidence.View) (Text, Match, int) {
 		next, at := t.realign(view, lines)
 		return next, match, at
 	}
+	if len(merged) > 0 && !view.Hidden.Has(evidence.LeadingBlanks) {
+		before = terminated(before)
+	}
+	if len(after) > 0 && !view.AtEnd && after[0].doubt == 0 && !isOpenGap(after[0]) {
+		merged = terminated(merged)
+	}
 	return t.rebuilt(slices.Concat(before, merged, after), end), match, view.First
+}
+
+// terminated notes that another line follows pieces, so that the last of them has its line break.
+func terminated(pieces []piece) []piece {
+	if n := len(pieces) - 1; n >= 0 && lineEnd(pieces[n].data) == len(pieces[n].data) && strings.HasSuffix(pieces[n].data, "\n") {
+		pieces[n].hidden &^= evidence.FinalNewline
+	}
+	return pieces
 }
 
 func (u unproven) mismatch() Match {

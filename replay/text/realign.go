@@ -45,7 +45,7 @@ func bestFit(old, shown []piece, first int) (from, to int) {
 	if first < len(old) && slices.ContainsFunc(old[first:], proven) {
 		return from, to
 	}
-	floor := min(first, 1) // the first line carries the byte order mark
+	floor := min(first, 1, len(old)) // the first line carries the byte order mark
 	for i, line := range old[:min(first, len(old))] {
 		if proven(line) {
 			floor = i + 1

@@ -157,7 +157,7 @@ func appendJoined(pieces []piece, p piece, seam evidence.Hidden) []piece {
 	}
 	head := piece{unproven: unproven{hidden: seam}}
 	if n := len(pieces) - 1; n >= 0 && pieces[n].gap != 0 {
-		head.hidden |= evidence.FinalNewline
+		head.hidden |= evidence.FirstIndent // the gap may end in mid-line
 	} else if n >= 0 && !strings.HasSuffix(pieces[n].data, "\n") {
 		start := lastLineStart(pieces[n].data)
 		head.data, head.unproven = pieces[n].data[start:], head.or(pieces[n].unproven)
