@@ -100,12 +100,19 @@ func (r *run) createBranch(name world.Arg, args arguments) {
 
 func (r *run) switchTo(revision world.Arg, args arguments) {
 	name := revision.Value
+	if name == "-" && r.previous != "" {
+		name = r.previous
+	}
+	if r.branch == "" && r.printed("Already on '"+name+"'") {
+		r.nameBranch(name, false)
+	}
+	mayStay := r.unnamed() && !r.printed("Switched to", "HEAD is now at")
 	target, guess := r.resolve(name)
 	switch _, isRef := r.refs[name]; {
 	case !revision.Known:
 		target, name = nil, ""
 	case name == "-":
-		name = r.previous
+		name = ""
 	case name == "HEAD":
 		name = r.branch
 	case args.has("-d --detach") || strings.ContainsAny(name, "~^") || strings.HasPrefix(name, "origin/") || !isRef && target != nil && sameID(target.id, name):
@@ -116,7 +123,9 @@ func (r *run) switchTo(revision world.Arg, args arguments) {
 	if shown := r.headNowAt(); shown != nil {
 		target, guess = shown, false
 	}
-	r.travel(target, guess, name, args)
+	if r.travel(target, guess, name, args); mayStay {
+		r.setRef("-", nil)
+	}
 }
 
 // headNowAt reads the commit from "HEAD is now at".
@@ -142,11 +151,12 @@ func (r *run) travel(target *commit, guess bool, branch string, args arguments) 
 		r.resetHard(r.headFiles(), world.Discard)
 		r.catchUp()
 	}
-	if branch != r.branch || branch == "" {
-		r.changeBranch(branch)
-	}
+	r.changeBranch(branch)
 	switch {
 	case target == nil:
+		if force {
+			r.index = unknownTree() // untracked files in the way are overwritten too
+		}
 		r.doubtTracked(text.GitOperation)
 		r.loseTrack()
 	case guess:
@@ -196,7 +206,7 @@ func (r *run) carry(target tree, cause world.Cause) {
 		}
 		staged = append(staged, fresh)
 		switch {
-		case r.same(old, fresh) == no || r.untouched(old) && !fresh.maybe && old.blob != unknownFile:
+		case r.same(old, fresh) == no || old.blob == nil && r.matchesDisk(old) == yes || r.untouched(old) && !fresh.maybe && old.blob != unknownFile:
 			r.put(fresh, cause)
 		case fresh.blob == nil || fresh.blob == unknownFile:
 			r.doubt(old.path, text.GitOperation)
@@ -287,6 +297,11 @@ func (r *run) sourceEntries(source tree, spec pathspec, prune bool) []entry {
 	entries := slices.Collect(spec.in(source))
 	if !source.open() && !prune {
 		return entries
+	}
+	for path := range r.unlisted(spec, false) {
+		if e := source.at(path); e.blob == unknownFile {
+			entries = append(entries, e)
+		}
 	}
 	for _, indexed := range r.tracked(spec) {
 		if e := source.at(indexed.path); e.blob == unknownFile || e.blob == nil && prune {

@@ -69,7 +69,7 @@ func (r *run) makeCommit(args arguments, spec pathspec, message string, receipt 
 	if args.has("-a --all") || len(args.words()) > 0 {
 		r.stage(spec, arguments{options: []option{{name: "-u"}}})
 	}
-	r.index = r.index.with(receipt.created...)
+	r.confirmCreated(receipt.created)
 	files := r.index
 	if len(args.words()) > 0 && !args.has("-i --include") {
 		files = r.headFiles().with(r.selected(spec, r.headFiles(), r.index)...)
@@ -278,18 +278,22 @@ func (r *run) readSummaryLine(line string, into *receipt) {
 	if !created || !valid {
 		return
 	}
-	path, ok := r.printedPath(name, true)
-	if !ok {
-		return
+	if path, ok := r.printedPath(name, true); ok {
+		into.created = append(into.created, entry{path: path, mode: mode})
 	}
-	e := r.index.at(path)
-	if e.blob == nil || e.blob == unknownFile {
-		if e.blob = blobOf(text.Unknown()); mode.IsFile() && r.disk.Stat(r.abs(path)).Kind == world.Unknown {
-			r.observe(path, evidence.Exists{})
+}
+
+// confirmCreated takes in the files that a commit says it added.
+func (r *run) confirmCreated(created []entry) {
+	for i, e := range created {
+		if created[i].blob = r.index.at(e.path).blob; created[i].blob != nil && created[i].blob != unknownFile {
+			continue
+		}
+		if created[i].blob = blobOf(text.Unknown()); e.mode.IsFile() && r.disk.Stat(r.abs(e.path)).Kind == world.Unknown {
+			r.observe(e.path, evidence.Exists{})
 		}
 	}
-	e.mode, e.maybe = mode, false
-	into.created = append(into.created, e)
+	r.index = r.index.with(created...)
 }
 
 // message is the commit's message as git stores it, or "" if it is not known.

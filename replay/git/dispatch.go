@@ -29,7 +29,11 @@ func (r *Repo) Run(call world.Call, disk world.Disk) (world.Reply, world.Git) {
 	run := repo.begin(slot, call.Time, disk)
 	run.call, run.verb, run.dir = call, line.verb, line.dir
 	run.converts = run.converts || line.converts
+	before := run.state
 	run.perform(verb, parseArguments(line.args, verb.valued))
+	if run.unnamed() && verb.writes && !run.head.is(before.head) {
+		run.strayed = true // a branch whose name is not known has moved
+	}
 	return run.reply, run.end()
 }
 
@@ -159,7 +163,7 @@ func (r *run) succeeded() answer {
 		return unsure
 	case r.call.Exit.Known:
 		return known(r.call.Exit.Code == 0)
-	case !r.printed("fatal: ", "error: ", "usage: git", "CONFLICT "):
+	case !r.printed("fatal: ", "error: ", "usage: git", "merge: ", "CONFLICT "):
 		return yes
 	case r.call.Alone:
 		return no
@@ -181,7 +185,8 @@ func (r *run) perhaps(change func()) {
 		r.head, r.named = unknownCommit(before.head, r.either(r.files(before.head), r.headFiles())), nil
 	}
 	if r.branch != before.branch {
-		r.branch, r.refs = "", nil
+		r.branch = ""
+		r.forgetRefs()
 	}
 	if len(r.stashes) != len(before.stashes) {
 		r.stashes = nil

@@ -169,6 +169,14 @@ func (r *run) arriveAt(target *commit, sinceLastEvent bool) {
 			}
 		} else if fresh.blob != unknownFile && r.matchesDisk(fresh) != yes {
 			r.arriveFile(old, fresh, sinceLastEvent, lost)
+			if !r.untouched(old) { // its changes may be staged
+				staged = append(staged, r.blurred(fresh))
+			}
+		}
+	}
+	for e := range (pathspec{}).in(r.index) {
+		if r.files(target).at(e.path).blob == nil && r.headFiles().at(e.path) != e && r.lastListed().at(e.path).blob == nil {
+			staged = append(staged, r.blurred(e))
 		}
 	}
 	r.index = r.files(target).with(staged...)
@@ -252,7 +260,7 @@ func (r *run) nameBranch(name string, guess bool) {
 	if name == r.branch {
 		return
 	}
-	if r.branch == "" && r.previous == "" {
+	if r.unnamed() {
 		if r.main && r.base != nil && r.learned.branch == "" && r.head == r.first && !r.start.Named {
 			if c, _ := r.split(r.tip(name), r.began); c != nil && c.id != r.start.ID {
 				r.learned.branch = name

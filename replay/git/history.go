@@ -202,7 +202,7 @@ func (r *run) lookUp(name string) (found *commit, guess bool) {
 	if len(name) >= minShownID && gitobj.IsPrefix(name) {
 		return r.byID(name), false
 	}
-	if r.main {
+	if r.main && !r.strayed {
 		found, _ = r.split(r.tip(name), r.now)
 	}
 	return found, true
@@ -230,6 +230,14 @@ func (r *run) setRef(name string, c *commit) {
 	refs[name] = c
 	r.refs = refs
 }
+
+// unnamed reports whether HEAD is on the branch that it started on, of which no record has given the name.
+func (s *state) unnamed() bool {
+	_, switched := s.refs["-"]
+	return s.branch == "" && !switched
+}
+
+func (s *state) forgetRefs() { s.refs, s.strayed = nil, true }
 
 // reviseHead replaces what is believed about the commit at HEAD, which stays the same commit.
 func (r *run) reviseHead(revise func(*commit)) {

@@ -164,7 +164,8 @@ func (r *run) rebase(args arguments) {
 		r.moveHead(onto)
 	default:
 		if r.unknownMerge(args); len(args.operands) > 1 {
-			r.branch, r.refs = "", nil
+			r.branch = ""
+			r.forgetRefs()
 		}
 	}
 }

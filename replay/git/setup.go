@@ -103,7 +103,7 @@ func (r *run) branchVerb(args arguments) {
 		r.readBranchName()
 	case len(args.operands) == 0:
 	case !allKnown(args.operands) || r.succeeded() != yes:
-		r.refs = nil
+		r.forgetRefs()
 	case args.has("-d -D --delete"):
 		for _, deleted := range args.operands {
 			r.setRef(deleted.Value, nil)

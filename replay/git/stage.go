@@ -43,7 +43,12 @@ func (r *run) stage(spec pathspec, args arguments) {
 		}
 		staged = append(staged, e)
 	}
-	if r.index = r.index.with(staged...); r.index.open() {
+	r.setStaged(staged)
+}
+
+// setStaged updates the index after a command that may also have changed entries that the model does not know.
+func (r *run) setStaged(entries []entry) {
+	if r.index = r.index.with(entries...); r.index.open() {
 		r.index.rest = new(remainder)
 	}
 }
@@ -58,6 +63,9 @@ func (r *run) restaged(spec pathspec, adding bool) []entry {
 		e := r.onDisk(indexed.path)
 		if e.blob != nil && indexed.maybe {
 			e.maybe = e.maybe || !adding || !spec.names(e.path) && r.ignored(e.path) != no
+		}
+		if have := r.read(e.blob); e.blob != nil && (have.IsUnknown() || have.Doubt()&(text.GitOperation|text.MayNotHaveRun) != 0) {
+			e.maybe = true // whatever made it unknown may have removed it
 		}
 		staged = append(staged, e)
 	}
@@ -91,7 +99,7 @@ func (r *run) remove(args arguments) {
 			r.put(entry{path: e.path, maybe: !certain}, r.causeOfLosing(e.path))
 		}
 	}
-	r.index = r.index.with(gone...)
+	r.setStaged(gone)
 }
 
 func (r *run) anyUncommitted(entries []entry) bool {
@@ -123,6 +131,7 @@ func (r *run) move(args arguments) {
 	last := words[len(words)-1].Value
 	target := r.dir.Resolve(last)
 	into := len(words) > 2 || r.disk.Stat(target).Kind == world.Folder ||
+		r.disk.Stat(target).Kind == world.Unknown && looksLikeFile(words[0].Value) && !looksLikeFile(target.Base()) ||
 		strings.HasSuffix(last, "/") && r.disk.Stat(r.dir.Resolve(words[0].Value)).Kind != world.Folder
 	for _, word := range words[:len(words)-1] {
 		source, destination := r.dir.Resolve(word.Value), target
@@ -144,8 +153,11 @@ func (r *run) move(args arguments) {
 
 func (r *run) rename(from, to string) {
 	var moved []entry
-	entries := r.index.under(from)
-	if e := r.index.at(from); len(entries) == 0 && r.disk.Stat(r.abs(from)).Kind != world.Folder {
+	var entries []entry
+	if r.disk.Stat(r.abs(from)).Kind != world.File {
+		entries = r.tracked(pathspec{include: []selector{{path: from}}})
+	}
+	if e := r.index.at(from); len(entries) == 0 && (r.disk.Stat(r.abs(from)).Kind == world.File || e.blob != unknownFile) {
 		if e.maybe = false; e.blob == nil || e.blob == unknownFile {
 			e = entry{path: from, mode: gitobj.Regular, blob: blobOf(text.Unknown())}
 		}
@@ -156,14 +168,14 @@ func (r *run) rename(from, to string) {
 		e.path = to + e.path[len(from):]
 		moved = append(moved, e)
 	}
-	r.index = r.index.with(moved...)
+	r.setStaged(moved)
 	r.emit(world.Move{From: r.abs(from), To: r.abs(to)})
 }
 
 // plumbing covers commands that set the index or a ref directly, and leave the files alone.
 func (r *run) plumbing(args arguments) {
 	if len(args.words()) > 1 || args.has("--add --remove --force-remove --cacheinfo --index-info --chmod --stdin -d") {
-		r.refs = nil
+		r.forgetRefs()
 		r.index = r.allBlurred(r.index)
 		r.moveHead(unknownCommit(r.head, r.allBlurred(r.headFiles())))
 	}

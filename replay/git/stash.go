@@ -67,13 +67,14 @@ func (r *run) pushStash(args arguments) {
 	if args.has("-k --keep-index") {
 		target = r.index
 	}
-	r.putAwayTracked(&saved, spec, target)
+	untrackedToo := args.has("-u --include-untracked -a --all")
+	r.putAwayTracked(&saved, spec, target, untrackedToo)
 	for path, ignored := range r.unlisted(spec, args.has("-a --all")) {
 		switch e := r.onDisk(path); {
-		case r.index.at(path).maybe || ignored == unsure && args.has("-u --include-untracked"):
+		case r.index.at(path).maybe || ignored == unsure && untrackedToo || r.headFiles().at(path).maybe:
 			saved.unsure = append(saved.unsure, e)
 			r.doubt(path, dirtying)
-		case args.has("-u --include-untracked -a --all") && r.headFiles().at(path).blob == nil:
+		case untrackedToo && r.headFiles().at(path).blob == nil:
 			saved.untracked = append(saved.untracked, e)
 			r.put(entry{path: path}, world.Shelve)
 		}
@@ -84,9 +85,10 @@ func (r *run) pushStash(args arguments) {
 	}
 }
 
-func (r *run) putAwayTracked(saved *stash, spec pathspec, target tree) {
+func (r *run) putAwayTracked(saved *stash, spec pathspec, target tree, untrackedToo bool) {
 	for committed, indexed := range pairs(r.headFiles(), r.index) {
-		if !spec.matches(indexed.path) || r.same(committed, indexed) == yes && (indexed.blob == nil || r.matchesDisk(indexed) == yes) {
+		clean := r.same(committed, indexed) == yes && (indexed.blob == nil || r.matchesDisk(indexed) == yes)
+		if !spec.matches(indexed.path) || clean && !(indexed.maybe && untrackedToo) {
 			continue
 		}
 		e := r.onDisk(indexed.path)

@@ -129,6 +129,9 @@ func (r *run) put(e entry, cause world.Cause) {
 // behold reports e as what the work tree is seen to hold, with any doubt about that.
 func (r *run) behold(e entry, why text.Doubt) {
 	at := r.abs(e.path)
+	if e.maybe {
+		why |= text.GitOperation
+	}
 	switch {
 	case !r.root.Contains(at) || e.mode == gitobj.Submodule:
 		return
