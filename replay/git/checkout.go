@@ -288,7 +288,7 @@ func (r *run) restoreFrom(source tree, paths []world.Arg, how restoring) {
 		}
 	}
 	if how.index {
-		r.index = r.index.with(entries...)
+		r.setStaged(entries)
 	}
 }
 
@@ -300,6 +300,11 @@ func (r *run) sourceEntries(source tree, spec pathspec, prune bool) []entry {
 	}
 	for path := range r.unlisted(spec, false) {
 		if e := source.at(path); e.blob == unknownFile {
+			entries = append(entries, e)
+		}
+	}
+	for _, indexed := range r.index.entries {
+		if e := source.at(indexed.path); indexed.blob == nil && e.blob == unknownFile && spec.matches(e.path) {
 			entries = append(entries, e)
 		}
 	}
@@ -369,5 +374,5 @@ func (r *run) resetHard(target tree, cause world.Cause) {
 		}
 		r.put(e, cause)
 	}
-	r.index = target
+	r.index, r.reply.Unmodelled = target, r.reply.Unmodelled || target.open()
 }

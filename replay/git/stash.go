@@ -43,7 +43,9 @@ func (r *run) stash(args arguments) {
 		change = func() { r.stashes = nil; r.giveUp() }
 	}
 	switch succeeded := r.succeeded(); {
-	case action != "push" && r.printed("CONFLICT ", "The stash entry is kept") && succeeded != yes:
+	case hasWord("pop apply", action) && succeeded == no && len(r.stashes) > 0 && r.call.Output.Recorded && !r.printed("CONFLICT "):
+		r.mayAppear(r.stashes[0].untracked)
+	case hasWord("pop apply", action) && succeeded != yes && !r.printed("No stash entries"):
 		r.perhaps(change)
 		r.doubtConflicts()
 	case succeeded == yes:
@@ -95,6 +97,7 @@ func (r *run) putAwayTracked(saved *stash, spec pathspec, target tree, untracked
 		if back := target.at(e.path); back.maybe || indexed.maybe {
 			saved.unsure = append(saved.unsure, e)
 			r.doubt(e.path, dirtying)
+			r.mayAppear([]entry{back})
 		} else {
 			saved.changed = append(saved.changed, e)
 			r.put(back, world.Shelve)
@@ -130,9 +133,7 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 	inTheWay := slices.ContainsFunc(saved.changed, func(e entry) bool { return r.matchesDisk(r.index.at(e.path)) == no }) ||
 		slices.ContainsFunc(saved.untracked, func(e entry) bool { return r.disk.Stat(r.abs(e.path)).Kind == world.File })
 	if inTheWay && r.refuse() {
-		for _, e := range slices.Concat(saved.changed, saved.untracked) { // it may have got part of the way
-			r.put(r.blurredIfAbsent(e), world.Shelve)
-		}
+		r.mayAppear(saved.untracked)
 		return false
 	}
 	if saved.head.open() {
@@ -142,10 +143,12 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 	for _, e := range saved.changed {
 		old, ours := saved.head.at(e.path), r.index.at(e.path)
 		switch {
-		case r.same(old, e) == yes && !withIndex:
-		case r.same(old, ours) != yes && r.same(ours, e) != yes:
+		case (r.same(old, e) == yes || r.same(ours, e) == yes) && !withIndex:
+		case r.same(old, ours) != yes:
 			r.doubt(e.path, dirtying|text.Superseded)
-			r.emit(world.Fragment{Path: r.abs(e.path), Text: r.read(e.blob)})
+			if r.mayAppear([]entry{e}); e.blob != nil {
+				r.emit(world.Fragment{Path: r.abs(e.path), Text: r.read(e.blob)})
+			}
 			staged = append(staged, r.blurred(ours))
 		case withIndex:
 			r.put(e, world.Shelve)
@@ -166,20 +169,21 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 	return true
 }
 
-// blurredIfAbsent is a file that may have come back: whatever is on disk stays, in doubt.
-func (r *run) blurredIfAbsent(e entry) entry {
-	if r.matchesDisk(e) == yes {
-		return e
+// mayAppear covers files that git may have written where there was none.
+func (r *run) mayAppear(files []entry) {
+	for _, e := range files {
+		if e.blob != nil && r.disk.Stat(r.abs(e.path)).Kind <= world.Absent {
+			e.maybe = true
+			r.put(e, world.Shelve)
+		}
 	}
-	if have := r.onDisk(e.path); have.blob != nil {
-		e = have
-	}
-	e.blob, e.maybe = blobOf(r.read(e.blob).Doubted(dirtying)), true
-	return e
 }
 
 // bringBack restores a file that the stash may hold. If nothing has touched it since, it is as it was either way.
 func (r *run) bringBack(e entry, sameHead bool) {
+	if e.blob == nil {
+		r.put(entry{path: e.path, maybe: r.matchesDisk(e) != yes}, world.Shelve)
+	}
 	if e.blob == nil || e.blob == unknownFile || !e.mode.IsFile() {
 		return
 	}

@@ -138,6 +138,7 @@ func (r *run) behold(e entry, why text.Doubt) {
 	case e.blob == nil && why == 0:
 		r.observe(e.path, evidence.Absent{})
 	case e.blob == nil:
+		r.doubt(e.path, why)
 	case e.mode == gitobj.Link:
 		r.emit(world.MakeLink{Path: at, Target: r.read(e.blob).Known()})
 	default:
@@ -146,10 +147,9 @@ func (r *run) behold(e entry, why text.Doubt) {
 		if executable := e.mode == gitobj.Executable; executable != r.disk.Stat(at).Executable {
 			r.observe(e.path, evidence.Mode{Executable: executable})
 		}
-		why |= content.Doubt()
-	}
-	if why != 0 {
-		r.doubt(e.path, why)
+		if why |= content.Doubt(); why != 0 {
+			r.emit(world.Doubt{Path: at, Why: why})
+		}
 	}
 }
 
