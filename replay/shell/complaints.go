@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"example.com/recover/evidence"
 	"example.com/recover/replay/shell/transcript"
 )
@@ -37,6 +39,39 @@ func (c *command) notFound() bool {
 		return strings.HasSuffix(complaint, " "+c.word+": command not found") || strings.HasSuffix(complaint, " "+c.word+": not found") ||
 			strings.HasSuffix(complaint, " command not found: "+c.word)
 	})
+}
+
+// brokeOff reports whether the shell gave up on the script at a point that the model did not find.
+func (p *pass) brokeOff() bool {
+	return !p.refusalFound && p.run.Exit != success && slices.ContainsFunc(p.shellComplaints(), func(complaint string) bool {
+		return isSyntaxError(complaint) || slices.ContainsFunc(fatalComplaints[:], func(fatal string) bool { return strings.Contains(complaint, fatal) })
+	})
+}
+
+var fatalComplaints = [...]string{
+	"bad substitution", "unbound variable", "parameter not set", "read-only variable", "readonly variable", "bad pattern", "bad math", "division by",
+	"no matches found", "= not found", "event not found",
+}
+
+// refusedByZsh finds a command that zsh did not start, because a pattern had no match or "=word" named no program.
+// Only a program's failure lets the script go on.
+func (sh *shell) refusedByZsh(call *syntax.CallExpr) bool {
+	if len(call.Args) < 2 || !strings.Contains(sh.run.Output.Text, " found") || len(sh.shellComplaints()) == 0 {
+		return false
+	}
+	for _, word := range call.Args[1:] {
+		typed := strings.NewReplacer(`"`, "", "'", "").Replace(written(word))
+		name, equals := strings.CutPrefix(word.Lit(), "=")
+		if slices.ContainsFunc(sh.shellComplaints(), func(complaint string) bool {
+			return strings.HasSuffix(complaint, "no matches found: "+typed) || equals && name != "" && strings.HasSuffix(complaint, ": "+name+" not found")
+		}) && (equals || sh.onlyUse(typed)) {
+			if sh.refusalFound = true; equals || builtinFor(call.Args[0].Lit()) != nil {
+				sh.leaving = exiting
+			}
+			return true
+		}
+	}
+	return false
 }
 
 // onlyUse reports whether a message about a word can only be about this use of it.

@@ -40,7 +40,7 @@ func TestAgainstBash(t *testing.T) {
 	}
 	changed, proven, facts := 0, 0, 0
 	for seed := *firstSeed; seed < *firstSeed+*scripts; seed++ {
-		rng := rand.New(rand.NewPCG(uint64(seed), 0))
+		rng := seeded(seed)
 		tr := runBash(t, randomScript(rng), randomFiles(rng))
 		for _, record := range []string{"whole", "trimmed", "status only", "some hidden", "hidden and trimmed"} {
 			run, base := tr.run, tr.disk(nil)

@@ -213,3 +213,5 @@ func randomFiles(rng *rand.Rand) map[string]string {
 	}
 	return files
 }
+
+func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 0)) }

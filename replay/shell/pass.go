@@ -37,6 +37,9 @@ func newTask(run evidence.Run, m Machine) *task {
 	if m.Home == "" {
 		m.Home = run.Dir.Home()
 	}
+	if code := run.Exit.Code; code == 130 || code == 137 || code == 143 {
+		m.Outcome = evidence.Partial // a signal may have ended the shell itself
+	}
 	if m.Outcome == evidence.Partial {
 		run.Exit, run.EndDir, run.Output.Cut = evidence.Exit{}, "", true
 	}
@@ -89,6 +92,7 @@ type pass struct {
 	visits map[*syntax.Stmt]int
 	// contingent says that a change hangs on a fork; contradicted, that a status differs from the record.
 	contingent, contradicted bool
+	refusalFound             bool
 	// unsettled says that a program has run that may have created files unseen.
 	unsettled bool
 	// overflowed says that a folder held too much to visit.

@@ -17,7 +17,10 @@ import (
 func (sh *shell) redirected(stmt *syntax.Stmt, expect evidence.Exit) {
 	call, simple := stmt.Cmd.(*syntax.CallExpr)
 	var args []string
-	if simple {
+	if simple && sh.refusedByZsh(call) {
+		sh.status = failure
+		return
+	} else if simple {
 		sh.folder()
 		args = sh.fields(call.Args)
 	}

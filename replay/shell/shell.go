@@ -44,7 +44,7 @@ func Run(run evidence.Run, m Machine) Result {
 	if p.contradicted && !p.sceptical && p.changes() {
 		p = t.evaluate(reading{sceptical: true, unfinished: p.unfinished})
 	}
-	if m.Outcome == evidence.Partial && !p.unfinished {
+	if !p.start.unfinished && p.changes() && (t.Outcome == evidence.Partial && !p.unfinished || p.brokeOff()) {
 		p = t.evaluate(reading{sceptical: p.sceptical, unfinished: true})
 	}
 	if p.worthSearching() {

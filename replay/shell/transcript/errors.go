@@ -18,6 +18,10 @@ var (
 		"Broken pipe", "No space left on device", "no matches found", "File exists", "Directory not empty", "are the same file",
 		"Too many levels of symbolic links",
 	}
+	greetings = []string{
+		"mise WARN ", "mise ERROR ", "direnv: ", "Now using node ", "nvm is not compatible ", "Last login: ", "Agent pid ", "Identity added: ",
+		"pyenv: cannot rehash", "Using Node v", "tput: No value for $TERM", "stty: ", "ttyname failed", "mesg: ttyname",
+	}
 	openings = []string{
 		"cannot ", "can't ", "failed ", "error ", "invalid ", "illegal ", "unrecognized ", "unknown ", "missing ", "target ", "extra ", "write error",
 		"option ", "warning", "Unmatched ", "-", "'", "‘",
@@ -31,12 +35,33 @@ func (e Errors) within(text string) bool {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
 		speaker, message, ok := strings.Cut(line, ":")
-		if ok && (e.speaks(speaker, message) || explains(line, first || text == "") || len(text) < usageSize && e.interrupts(line)) {
+		if isGreeting(line) || first && soundsLikeWarning(line) || ok && (e.speaks(speaker, message) || explains(line, first || text == "") || len(text) < usageSize && e.interrupts(line)) {
 			return true
 		}
 		first = false
 	}
 	return false
+}
+
+// isGreeting reports whether a line comes from a tool that hooks into the shell's start-up or its cd.
+func isGreeting(line string) bool {
+	return len(line) > 5 && line[0] > ' ' && slices.ContainsFunc(greetings, func(start string) bool { return strings.HasPrefix(line, start) })
+}
+
+// soundsLikeWarning catches what other start-up files print.
+func soundsLikeWarning(line string) bool {
+	words := strings.Fields(strings.ToLower(line[:min(len(line), 60)]))
+	return len(words) > 2 && strings.Trim(words[0], "#/*-;<!") != "" && slices.ContainsFunc(words[:2], func(word string) bool {
+		return slices.Contains([]string{"warn", "warning", "error"}, strings.Trim(word, "[]:"))
+	})
+}
+
+// withoutGreetings drops the lines that start-up printed before the command ran.
+func withoutGreetings(text string) string {
+	for isGreeting(text) && strings.Contains(text, "\n") {
+		text = text[afterLines(text, 1):]
+	}
+	return text
 }
 
 // usageSize is how much advice a program may add to its message.

@@ -18,6 +18,7 @@ const space = " \t\r\n\v\f"
 // Split gives each part its stretch of the output. Errors finds the messages of the programs that ran.
 // Steady says that no file changed while the parts were printed.
 func Split(out evidence.Output, parts []Part, errors Errors, steady bool) []Stretch {
+	out.Text = withoutGreetings(out.Text)
 	s := splitter{out: out, parts: parts, errors: errors, steady: steady, stretches: make([]Stretch, len(parts))}
 	if !out.Recorded || len(parts) == 0 {
 		return s.stretches
