@@ -15,6 +15,12 @@ type Triager interface {
 	Harmless(damaged []byte) bool
 }
 
+// Screener is a Reader whose stores mix evidence with private files that no pattern can tell apart.
+type Screener interface {
+	// Admit reports whether a record or side file may be stored. Sibling reads a file of the same folder.
+	Admit(path string, sibling func(name string) ([]byte, bool)) bool
+}
+
 // Rejection is an error from Reader.Index that refuses the whole file. It is for formats that enforce a schema.
 type Rejection struct{ Field, Reason string }
 

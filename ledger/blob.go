@@ -3,6 +3,7 @@ package ledger
 import (
 	"bytes"
 	"crypto/sha256"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -22,15 +23,23 @@ type sealed struct {
 	digest, frame []byte
 }
 
-// Compressors is how many blobs are compressed at once. Each takes some 10 MB.
-const Compressors = 6
+// maxCompressors bounds how many blobs are compressed at once, since each takes some 10 MB.
+const maxCompressors = 6
 
 type compressor struct {
 	encoder *zstd.Encoder
 	scratch []byte
 }
 
-var compressors = sync.OnceValue(func() chan *compressor { return make(chan *compressor, Compressors) })
+var compressors = sync.OnceValue(func() chan *compressor {
+	idle := make(chan *compressor, min(runtime.GOMAXPROCS(0), maxCompressors))
+	for range cap(idle) {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), // fails only on bad options
+			zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+		idle <- &compressor{encoder: encoder}
+	}
+	return idle
+})
 
 var decoder = sync.OnceValue(func() *zstd.Decoder {
 	d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true)) // fails only on bad options
@@ -38,14 +47,7 @@ var decoder = sync.OnceValue(func() *zstd.Decoder {
 })
 
 func seal(plain []byte) sealed {
-	var c *compressor
-	select {
-	case c = <-compressors():
-	default:
-		c = new(compressor)
-		c.encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), // fails only on bad options
-			zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
-	}
+	c := <-compressors()
 	c.scratch = c.encoder.EncodeAll(plain, c.scratch[:0])
 	frame := c.scratch
 	if len(plain) > PackSize {
@@ -53,10 +55,7 @@ func seal(plain []byte) sealed {
 	} else {
 		frame = bytes.Clone(frame)
 	}
-	select {
-	case compressors() <- c:
-	default:
-	}
+	compressors() <- c
 	digest := sha256.Sum256(frame)
 	return sealed{len(plain), digest[:], frame}
 }

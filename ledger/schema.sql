@@ -84,7 +84,8 @@ CREATE INDEX side_names_by_source ON side_names (source);
 CREATE TABLE seen (
 	origin TEXT PRIMARY KEY,
 	stamp  TEXT NOT NULL,
-	agent  TEXT NOT NULL
+	agent  TEXT NOT NULL,
+	size   INTEGER NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE objects (

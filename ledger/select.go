@@ -45,9 +45,22 @@ func (l *Ledger) Touching(roots []evidence.Path) ([]Selected, error) {
 	return selected, nil
 }
 
+// below is the range of the keys of all paths below a folder.
+func below(folder evidence.Path) (from, before string) {
+	key := strings.TrimSuffix(folder.Key(), "/")
+	return key + "/", key + "0" // "0" follows "/"
+}
+
+// Paths lists, in order, the files below a root that file tools may have changed, and the folders that sessions reached.
+// On Windows they are in lower case.
+func (l *Ledger) Paths(root evidence.Path) ([]evidence.Path, error) {
+	from, before := below(root)
+	return list(l, only[evidence.Path], "SELECT DISTINCT path FROM paths WHERE path >= ? AND path < ? ORDER BY path", from, before)
+}
+
 func (l *Ledger) wantRoot(wanted map[int64]map[string]bool, root evidence.Path) error {
-	key := strings.TrimSuffix(root.Key(), "/")
-	err := l.wantRange(wanted, key+"/", key+"0") // "0" follows "/"
+	from, before := below(root)
+	err := l.wantRange(wanted, from, before)
 	for folder, child := root, evidence.Path(""); err == nil && folder != child; folder, child = folder.Dir(), folder {
 		err = l.wantRange(wanted, folder.Key(), folder.Key()+"\x01")
 	}

@@ -101,6 +101,11 @@ func (l *Ledger) Content(s Source) io.Reader {
 	return &content{ledger: l, source: s, hash: sha256.New()}
 }
 
+// ContentFrom streams a source's bytes from the start of one of its packs. Only the packs' digests are checked.
+func (l *Ledger) ContentFrom(s Source, start int64) io.Reader {
+	return &content{ledger: l, source: s, offset: start}
+}
+
 type content struct {
 	ledger       *Ledger
 	source       Source
@@ -112,7 +117,8 @@ type content struct {
 func (c *content) Read(into []byte) (n int, err error) {
 	if len(c.unread) == 0 {
 		if c.offset >= c.source.Size {
-			if hex.EncodeToString(c.hash.Sum(nil)) != c.source.Digest {
+			c.pack, c.unread = nil, nil
+			if c.hash != nil && hex.EncodeToString(c.hash.Sum(nil)) != c.source.Digest {
 				return 0, c.ledger.damaged("%q does not match its digest", c.source.Origin)
 			}
 			return 0, io.EOF
@@ -121,8 +127,9 @@ func (c *content) Read(into []byte) (n int, err error) {
 			return 0, err
 		}
 		c.unread = c.pack[:min(int64(len(c.pack)), c.source.Size-c.offset)]
-		c.offset += int64(len(c.unread))
-		c.hash.Write(c.unread)
+		if c.offset += int64(len(c.unread)); c.hash != nil {
+			c.hash.Write(c.unread)
+		}
 	}
 	n = copy(into, c.unread)
 	c.unread = c.unread[n:]

@@ -133,11 +133,14 @@ func (w *Writer) Name(id int64, name string) error {
 }
 
 // Sighting is how a file looked when all of it was last stored.
-type Sighting struct{ Origin, Stamp, Agent string }
+type Sighting struct {
+	Origin, Stamp, Agent string
+	Size                 int64
+}
 
 // Sightings gives the last sighting of every origin.
 func (l *Ledger) Sightings() (map[string]Sighting, error) {
-	all, err := list(l, func(s *Sighting) []any { return []any{&s.Origin, &s.Stamp, &s.Agent} }, "SELECT origin, stamp, agent FROM seen")
+	all, err := list(l, func(s *Sighting) []any { return []any{&s.Origin, &s.Stamp, &s.Agent, &s.Size} }, "SELECT origin, stamp, agent, size FROM seen")
 	byOrigin := make(map[string]Sighting, len(all))
 	for _, sighting := range all {
 		byOrigin[sighting.Origin] = sighting
@@ -147,7 +150,7 @@ func (l *Ledger) Sightings() (map[string]Sighting, error) {
 
 // Saw notes a sighting.
 func (w *Writer) Saw(s Sighting) error {
-	return w.exec("INSERT OR REPLACE INTO seen VALUES (?, ?, ?)", s.Origin, s.Stamp, s.Agent)
+	return w.exec("INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)", s.Origin, s.Stamp, s.Agent, s.Size)
 }
 
 // SetIndexedBy sets what Ledger.IndexedBy gives.

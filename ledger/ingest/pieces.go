@@ -1,0 +1,95 @@
+package ingest
+
+import (
+	"bytes"
+	"iter"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// span is a range of a pack.
+type span struct{ from, to int }
+
+func (s span) of(pack []byte) []byte { return pack[s.from:s.to] }
+
+// trim leaves out blanks, carriage returns and a byte order mark.
+func (s span) trim(pack []byte) span {
+	s.to = s.from + len(bytes.TrimRight(s.of(pack), " \t\r\n"))
+	if s.from < s.to && pack[s.from] != '{' {
+		s.from = s.to - len(bytes.TrimLeft(s.of(pack), "\ufeff \t\r\n"))
+	}
+	return s
+}
+
+// pieces divides a line that is not one record into whole objects (true) and what lies between them (false).
+// NUL bytes belong to neither.
+func pieces(pack []byte, line span) iter.Seq2[span, bool] {
+	return func(yield func(span, bool) bool) {
+		for line.from < line.to {
+			stretch := line
+			if at := bytes.IndexByte(line.of(pack), 0); at >= 0 {
+				stretch.to = line.from + at
+			}
+			if !splitStretch(pack, stretch.trim(pack), yield) {
+				return
+			}
+			for line.from = stretch.to; line.from < line.to && pack[line.from] == 0; {
+				line.from++
+			}
+		}
+	}
+}
+
+func splitStretch(pack []byte, rest span, yield func(span, bool) bool) bool {
+	for rest.from < rest.to {
+		object := span{rest.from, rest.from + objectLength(rest.of(pack))}
+		after := span{object.to, rest.to}.trim(pack)
+		if object.to == object.from || after.from < after.to && pack[after.from] != '{' {
+			break
+		}
+		if rest = after; !yield(object, true) {
+			return false
+		}
+	}
+	if rest.from == rest.to {
+		return true
+	}
+	// A writer that died in mid-line, and then went on, leaves a whole record after the torn one.
+	last := span{rest.from + lastObjectStart(rest.of(pack)), rest.to}
+	torn := span{rest.from, last.from}.trim(pack)
+	if torn.from == torn.to || objectLength(last.of(pack)) != last.to-last.from || last.from == last.to ||
+		bytes.ContainsAny(pack[torn.to-1:torn.to], ":,[") { // it may be a part of the torn record
+		return yield(rest, false)
+	}
+	return yield(torn, false) && yield(last, true)
+}
+
+// objectLength is the length of the valid object at the start of data, or 0.
+func objectLength(data []byte) int {
+	if len(data) == 0 || data[0] != '{' {
+		return 0
+	}
+	value, _ := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
+	return len(value)
+}
+
+// lastObjectStart finds the brace that the last byte closes, or gives len(data).
+func lastObjectStart(data []byte) int {
+	depth, quoted := 0, false
+	for i := len(data) - 1; i >= 0 && data[len(data)-1] == '}'; i-- {
+		switch c := data[i]; {
+		case c == '"':
+			if backslashes := i - len(bytes.TrimRight(data[:i], `\`)); backslashes%2 == 0 {
+				quoted = !quoted
+			}
+		case quoted:
+		case c == '}':
+			depth++
+		case c == '{':
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return len(data)
+}
