@@ -17,14 +17,14 @@ const (
 // matcher tries one pattern on one subject by backtracking.
 type matcher struct {
 	*tree
-	subject      string
-	captures     Match
-	steps, depth int
-	err          error
+	subject              string
+	captures             Match
+	steps, budget, depth int
+	err                  error
 }
 
 func newMatcher(t *tree, subject string) *matcher {
-	return &matcher{tree: t, subject: subject, steps: min(baseSteps+stepsPerByte*len(subject), maxSteps)}
+	return &matcher{tree: t, subject: subject, budget: min(baseSteps+stepsPerByte*len(subject), maxSteps)}
 }
 
 func (m *matcher) refuse(why string) bool {
@@ -106,7 +106,7 @@ func (m *matcher) previous(pos int) (rune, int) {
 
 // member gives the size of the character at pos if the set holds it, else 0.
 func (m *matcher) member(n *node, pos int) int {
-	m.steps--
+	m.steps++
 	r, size := m.next(pos)
 	if size == 1 && r == utf8.RuneError || n.vague && size > 1 && unicode.IsLetter(r) {
 		m.refuse("the result depends on the locale")
@@ -119,7 +119,7 @@ func (m *matcher) member(n *node, pos int) int {
 
 // match tries each way for n to match at pos until then accepts its end.
 func (m *matcher) match(n *node, pos int, then func(int) bool) bool {
-	if m.steps--; m.steps < 0 || m.depth > maxDepth || m.err != nil {
+	if m.steps++; m.steps > m.budget || m.depth > maxDepth || m.err != nil {
 		return m.refuse("matching takes too many steps")
 	}
 	m.depth++
@@ -145,7 +145,7 @@ func (m *matcher) match(n *node, pos int, then func(int) bool) bool {
 		return m.capture(0, pos, pos, then)
 	case opReference:
 		text := m.captures.Group(m.subject, n.group)
-		m.steps -= len(text) / 64
+		m.steps += len(text) / 64
 		return m.captures[2*n.group] >= 0 && strings.HasPrefix(m.subject[pos:], text) && then(pos+len(text))
 	case opLook:
 		return m.look(n, pos) != n.negate && then(pos)

@@ -91,22 +91,28 @@ func (re *Regexp) Matches(subject string) (bool, error) {
 
 // FindAll gives successive matches, at most limit unless it is negative.
 func (re *Regexp) FindAll(subject string, limit int) ([]Match, error) {
-	found, err := newMatcher(re.tree, subject).all(limit)
-	if err != nil || re.narrow == nil || re.ascii && IsASCII(subject) {
-		return found, err
+	found, _, err := re.Search(subject, limit)
+	return found, err
+}
+
+// Search is FindAll, and also gives the steps that it took, so that a caller can bound the work of many searches.
+func (re *Regexp) Search(subject string, limit int) (found []Match, steps int, err error) {
+	m := newMatcher(re.tree, subject)
+	if found, err = m.all(limit); err != nil || re.narrow == nil || re.ascii && IsASCII(subject) {
+		return found, m.steps, err
 	}
 	other, err := newMatcher(re.narrow, subject).all(limit)
 	if err == nil && !slices.EqualFunc(found, other, slices.Equal) {
 		err = refusal("the result depends on the locale")
 	}
-	return found, err
+	return found, m.steps, err
 }
 
 // Prefix gives the match that starts subject, or nil. With whole, it must also end subject.
-func (re *Regexp) Prefix(subject string, whole bool) (Match, error) {
+func (re *Regexp) Prefix(subject string, whole bool) (found Match, steps int, err error) {
 	m := newMatcher(re.tree, subject)
-	found := m.at(0, func(end int) bool { return !whole || end == len(subject) })
-	return found, m.err
+	found = m.at(0, func(end int) bool { return !whole || end == len(subject) })
+	return found, m.steps, m.err
 }
 
 // MaxResult bounds the size of any text that a model builds.

@@ -299,8 +299,8 @@ func (m *machine) find(re *pattern.Regexp, limit int) []pattern.Match {
 		m.check(refusal("no previous pattern"))
 		return nil
 	}
-	m.steps -= len(m.space.text) >> 6
-	matches, err := m.lastPattern.FindAll(m.space.text, limit)
+	matches, steps, err := m.lastPattern.Search(m.space.text, limit)
+	m.steps -= (len(m.space.text) + steps) >> 5
 	m.check(err)
 	return matches
 }
