@@ -56,7 +56,9 @@ func (c *command) cd() evidence.Exit {
 	line := flags.Spec{Short: "LPe"}.Parse(c.args)
 	name, before := c.scalar("HOME"), c.pwd
 	switch {
-	case c.name == "popd" && len(c.pushed) > 0 && len(c.args) == 0:
+	case c.name == "popd" && len(c.pushed) == 0:
+		return c.statusOf(outcome{yes})
+	case c.name == "popd" && len(c.args) == 0:
 		name = c.shown(c.pushed[len(c.pushed)-1], "popd")
 	case c.name != "cd" && len(line.Operands) == 0 || c.name == "popd" || len(line.Operands) > 1:
 		name = hole(anything, c.name)
@@ -77,6 +79,10 @@ func (c *command) cd() evidence.Exit {
 	worked := c.works(c.is(physical, world.Folder), name)
 	if isVague(name) && c.expect != success {
 		worked = unsure
+	}
+	// A recorder may move the shell back to the start, so only another last folder tells anything.
+	if end := c.run.EndDir; worked == unsure && end != "" && end != c.run.Dir && end != c.Root && c.onlyUse(c.name) {
+		logical, physical, worked = end, c.resolve(string(end)), yes
 	}
 	if worked == no {
 		return c.statusOf(outcome{yes})

@@ -119,7 +119,7 @@ func (sh *shell) weigh(complaints, names []string, feasible answer, program stri
 		switch {
 		case i >= 0 && sh.err == &sh.terminal && !strings.Contains(within(complaint), strings.TrimSuffix(names[i], "/")+"/") && (feasible == no || sh.onlyUse(program) || sh.onlyMention(names[i])):
 			return no
-		case i >= 0 || !transcript.GivesReason(complaint):
+		case i >= 0 || !transcript.GivesReason(complaint) || !allKnown(names):
 			verdict = unsure
 		}
 	}

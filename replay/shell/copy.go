@@ -117,7 +117,7 @@ func (c *command) copyOne(t transfer, line *flags.Line, o *outcome) {
 	}
 	kind := c.kind(from)
 	if kind == world.Folder && (!recursive || c.kind(to) == world.File) || from == to && from != "" {
-		o.add(no)
+		o.add(min(known(line.Has("n")), unsure))
 		return
 	}
 	worked := c.attempt(t, line, max(c.exists(t.from), known(isDevice(t.from))), o)
@@ -232,7 +232,8 @@ func (c *command) ln() evidence.Exit {
 		case worked == no:
 		case !line.Has("s"):
 			// A later write to one name of a hard link would change the other, which the replay does not follow.
-			c.doIf(worked, world.Write{Path: to, Text: c.disk.Read(c.resolve(t.from)).Doubted(text.UncertainEdit)})
+			c.doubtTarget(t.from)
+			c.doIf(worked, world.Write{Path: to, Text: c.disk.Read(c.resolve(t.from))})
 		case line.Has("r") || !isKnown(t.from):
 			c.doIf(worked, world.MakeLink{Path: to, Target: string(c.resolve(t.from))})
 		default:

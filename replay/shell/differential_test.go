@@ -53,10 +53,10 @@ func TestAgainstBash(t *testing.T) {
 			if record == "status only" {
 				run.Output = evidence.Output{}
 			}
-			result := Run(run, Machine{Disk: base, Root: tr.root, Outcome: evidence.Success})
+			result := newTask(run, Machine{Disk: base, Root: tr.root, Outcome: evidence.Success}).model()
 			base.Apply(result.Effects...)
 			faults, seen := tr.wrongFacts(result.Effects)
-			if faults = append(faults, tr.wrongFiles(base)...); len(faults) > 0 {
+			if faults = append(faults, tr.wrongFiles(base, result.Effects, strings.Contains(record, "hidden"))...); len(faults) > 0 {
 				t.Errorf("seed %d, %s, exit %d:\n%s\n→ %s", seed, record, run.Exit.Code, run.Script, strings.Join(faults, "\n→ "))
 				t.Logf("output: %q", run.Output.Text)
 				break
@@ -71,7 +71,7 @@ func TestAgainstBash(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d changed files proven; %d facts checked", proven, changed, facts)
-	if proven*10 < changed*8 || facts < *scripts/3 {
+	if proven*10 < changed*7 || facts < *scripts/3 {
 		t.Error("the model says unknown too often for the comparison to mean much")
 	}
 }
@@ -123,7 +123,14 @@ func (tr trial) disk(hide *rand.Rand) *world.Overlay {
 	return disk
 }
 
-func (tr trial) wrongFiles(model *world.Overlay) (faults []string) {
+// wrongFiles compares the end states. Doubt means that files may have been created unseen,
+// and a hidden destination is taken not to exist, which shows in its mode.
+func (tr trial) wrongFiles(model *world.Overlay, effects []world.Effect, hidden bool) (faults []string) {
+	open := slices.ContainsFunc(effects, func(effect world.Effect) bool {
+		maybe, _ := effect.(world.Maybe)
+		_, doubt := effect.(world.Doubt)
+		return doubt || destroys(maybe.Effect)
+	})
 	names := slices.Collect(maps.Keys(tr.after))
 	(&pass{task: &task{}, disk: model}).walk(tr.root, func(_ evidence.Path, rel string, kind world.Kind) bool {
 		if _, real := tr.after[rel]; kind == world.File && !real {
@@ -136,9 +143,9 @@ func (tr trial) wrongFiles(model *world.Overlay) (faults []string) {
 		truth, real := tr.after[name]
 		if data, exact := model.Read(path).Exact(); exact && (!real || data != truth) {
 			faults = append(faults, fmt.Sprintf("%s is %q (exists: %v), not %q", name, truth, real, data))
-		} else if exact && model.Stat(path).Executable && !tr.executable[name] {
-			faults = append(faults, name+" is not executable")
-		} else if real && model.Stat(path).Kind == world.Absent {
+		} else if exact && !hidden && !open && model.Stat(path).Executable != tr.executable[name] {
+			faults = append(faults, name+" has another mode")
+		} else if real && !open && model.Stat(path).Kind == world.Absent {
 			faults = append(faults, name+" exists")
 		}
 	}

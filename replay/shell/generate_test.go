@@ -40,6 +40,22 @@ $'t\tab'
 "${list[@]}"
 "${#list[@]}"
 "$?"
+"${w//[aeiou]/_}"
+"${w%%/*}${w#*.}"
+"${v:+set}${none-unset}"
+"${list[1]}"
+"${list[*]}"
+"${list[@]:1}"
+$((n > 2 ? n << 1 : -n % 3))
+x{a,b{1,2}}y
+{08..10}
+"a'b"'c"d'
+"multi¶line"
+''
+-n
+'%s'
+"größe"
+"$(echo "nested $(echo "$v")")"
 <glob>`,
 	"body": "plain ! text\n$v and \\$v and \\\\ and \\x\n\ttabbed `echo tick`\n\"$((n + 1))\" 'q'\njoined \\¶line\ncarriage\r\n$(<stream>)",
 	"source": `echo <word> <word>
@@ -69,11 +85,38 @@ ls <folder>
 ls -l <files>
 find . -name '*.txt' -type f
 sort <file> <file>
+printf '%5s|%-4d|%x|%c|%%\n' <plain> <n> 255 <plain>
+printf -- '-%s\101\t\\' <word>
+head -n -<n> <file>
+tail -c <n> <file>
+sed -n '<n>,$p' <file>
+sed <n>q <file>
+sed -e 's/a/A/' -e '<n>d' <files>
+grep -n '' <file>
+grep -w -e x -e line <file>
+grep -F -x -- --- <file>
+grep -l <plain> <files>
+wc <file>
+md5sum < <file>
+ls -R
+find d -maxdepth 1 ! -name '*.md' -o -type d
+seq <n> -1 1
 cat <(echo sub) - <<< <word>`,
 	"filter": `sort
 sort -rn
 sort -u
 sort -k2
+sort -t' ' -k1,1nr
+sort -r
+uniq -d
+tr '[:lower:]' '[:upper:]'
+tr -cd 'a-z\n'
+tr ' ' '\n'
+cut -d: -f1,3-
+cut -f1
+grep -n a
+cat -n
+tail -n +<n>
 uniq -c
 tr a-z A-Z
 tr -d '\n'
@@ -152,6 +195,28 @@ grep -rl <plain> . | xargs -r sed -i 's/l/L/g'
 ls d | xargs -I{} cp d/{} copy-{}
 bash -c 'echo "$1 $v" > nested.txt' sh <word>
 env v=inner sh -c 'printf "%s" "$v"' > env.txt
+cp <file>{,.old}
+cp -n <file> <file>
+cp -a d <folder>/
+mv -t d <files>
+mv <folder> <folder>
+install -D <file> deep/er/file
+chmod 644 <files>
+rm -r d/*
+cd d
+pushd d >/dev/null; echo pushed > <file>; popd >/dev/null
+cat <files> | tee -a <file>.log out.txt >/dev/null
+<stream> &> both.txt
+<stream> 2> err.txt >| out.txt
+: > <file>
+find . -type d -name d -prune -o -name '*.txt' -exec rm {} +
+find . -mindepth 1 -empty -delete
+find d -delete
+eval "echo $n > eval.txt"
+IFS=' ,' read -r v w <<< <word>; w=${w:-x}; w=${w//[^a-z]/}.txt
+mapfile -t list < <(<stream>)
+set -- <word> <word>; shift; echo "$# $*" > params.txt
+unset v
 <test>`,
 	"statement": `<simple>
 <simple>
@@ -179,6 +244,13 @@ cat > <file> <<EOF¶<body>¶<body>¶EOF
 cat >> <file> <<'EOF'¶<body>¶<body>¶EOF
 cat <<-EOF | tee <file>¶<body>¶	EOF
 printf 'echo "$1" > made.txt\n' > run.sh; bash run.sh <word>
+exec 3> third.txt; echo <word> >&3; exec 3>&-
+i=0; until [ $i -ge <n> ]; do i=$((i + 1)); <simple>; done
+for v in a b; do for i in 1 2 3; do <test> && continue 2; echo $v$i >> pairs.txt; done; done
+find . -type f -name '*.md' | while read -r w; do mv "$w" "${w%.md}.rst"; done
+for w in $(find d -type f | sort); do n=$((n + 1)); echo $n >> "$w"; done
+trap 'echo $n > trapped.txt' EXIT
+shopt -s nullglob
 set -e
 set -o pipefail`,
 }

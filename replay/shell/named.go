@@ -155,11 +155,8 @@ func (c *command) refused(call world.Call, mayWrite bool) {
 				c.doubtTarget(name)
 			}
 		}
-		c.unsettled = true
 	}
-	if dir := c.folder(); dir != "" {
-		c.do(world.Bystander{Dir: dir})
-	}
+	c.standBy()
 	c.chatter(chunk{})
 }
 

@@ -68,10 +68,13 @@ func (c *command) doubtBy(call tools.Call) {
 	if slices.ContainsFunc(c.effects[first:], isChange) {
 		c.unmodelled = append(c.unmodelled, call.Name)
 	}
-	if dir := c.folder(); dir != "" {
-		c.do(world.Bystander{Dir: dir})
-	}
-	c.unsettled = true
+	c.standBy()
+}
+
+// standBy notes that a program ran which may have created files of its own.
+func (sh *shell) standBy() {
+	sh.do(world.Bystander{Dir: cmp.Or(sh.folder(), sh.Root)})
+	sh.unsettled = true
 }
 
 // mayWrite lists a file that a program names as its output, with unknown content.
@@ -265,7 +268,7 @@ func (c *command) unknownProgram(call tools.Call) {
 		if c.Root.Contains(path) && c.kind(path) == world.File {
 			c.noteExecutable(path, c.shellWorks(c.word, c.expect, unsure))
 		}
-		c.byName(c.name)
+		c.byName(c.word)
 	}
 	if call.Has("--write --fix -w --in-place --inplace --apply") {
 		call.Files = "*"

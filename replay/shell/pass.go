@@ -246,7 +246,8 @@ func (sh *shell) giveUp(source, why string) {
 		}
 	}
 	sh.print(chunk{})
-	sh.status, sh.unsettled = evidence.Exit{}, true
+	sh.standBy()
+	sh.status = evidence.Exit{}
 }
 
 // exhausted counts a step. At the limit, it casts doubt on everything once.

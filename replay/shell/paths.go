@@ -237,7 +237,7 @@ func (sh *shell) doubtTarget(name string) {
 		sh.doubtTarget(name)
 		return
 	}
-	sh.unmodelled = append(sh.unmodelled, "(unknown target)")
+	sh.unmodelled, sh.unsettled = append(sh.unmodelled, "(unknown target)"), true
 	pattern := fill(name, func(holeKind, string) string { return "*" })
 	under := sh.knownPart(name)
 	if pattern = pattern[strings.LastIndexByte(strings.TrimRight(pattern, "/"), '/')+1:]; under == "" {

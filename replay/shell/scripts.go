@@ -76,7 +76,7 @@ func (c *command) nestedShell() evidence.Exit {
 		content = joinText(c.drain())
 	}
 	if _, whole := content.Whole(); !whole {
-		return c.unknownScript(content, line.Has("c"))
+		return c.unknownScript(content, name, args, line.Has("c") || line.Unknown)
 	}
 	child := c.process(name, args)
 	for _, option := range append(strings.Split("euxvf", ""), slices.Concat(line.Values('o'), line.Values('O'))...) {
@@ -89,13 +89,19 @@ func (c *command) nestedShell() evidence.Exit {
 	return child.finish()
 }
 
-func (c *command) unknownScript(content text.Text, inline bool) evidence.Exit {
+func (c *command) unknownScript(content text.Text, name string, args []string, inline bool) evidence.Exit {
 	if inline {
 		c.giveUp(spelled(strings.Join(c.args, " ")), c.name)
 		return evidence.Exit{}
 	}
+	c.mayStall()
+	c.unmodelled = append(c.unmodelled, c.name)
 	c.doubtNamed(content.Known())
-	return c.opaque()
+	c.byName(name)
+	c.doubtArguments(args)
+	c.standBy()
+	c.chatter(chunk{})
+	return evidence.Exit{}
 }
 
 // process gives a new shell, which inherits only the exported variables.

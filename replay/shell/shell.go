@@ -3,6 +3,7 @@ package shell
 
 import (
 	"example.com/recover/evidence"
+	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
 
@@ -35,11 +36,24 @@ type Result struct {
 }
 
 // Run models one command.
-func Run(run evidence.Run, m Machine) Result {
+func Run(run evidence.Run, m Machine) (result Result) {
 	if m.Outcome == evidence.Denied {
 		return Result{Git: m.Git, EndDir: run.Dir}
 	}
-	t := newTask(run, m)
+	// A fault in a model must cost the labels of a recovery, and not the recovery.
+	defer func() {
+		if fault := recover(); fault != nil {
+			effects := []world.Effect{world.Doubt{Path: m.Root, Why: text.UnknownProgram}, world.Maybe{Effect: world.RemoveUnknown{Target: Fault}}}
+			result = Result{Effects: effects, Git: m.Git, Changing: true, Unmodelled: []string{Fault}}
+		}
+	}()
+	return newTask(run, m).model()
+}
+
+// Fault stands in Result.Unmodelled for a command on which the model itself failed.
+const Fault = "(fault in the model)"
+
+func (t *task) model() Result {
 	p := t.evaluate(t.firstReading())
 	if p.contradicted && !p.sceptical && p.changes() {
 		p = t.evaluate(reading{sceptical: true, unfinished: p.unfinished})

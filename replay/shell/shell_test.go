@@ -48,7 +48,7 @@ func (s setting) run(e example) (Result, *world.Overlay) {
 	run.Output.Text, run.Output.Tail, run.Output.Cut = strings.Cut(output, "✂")
 	_, err := fmt.Sscan(status, &run.Exit.Code)
 	run.Exit.Known = err == nil
-	return Run(run, Machine{Disk: disk, Root: root, Outcome: cmp.Or(s.outcome, evidence.Success)}), disk
+	return newTask(run, Machine{Disk: disk, Root: root, Outcome: cmp.Or(s.outcome, evidence.Success)}).model(), disk
 }
 
 func (s setting) check(t *testing.T, examples []example) {
@@ -160,7 +160,24 @@ func TestWhichPartsRan(t *testing.T) {
 	})
 	setting{outcome: evidence.Partial}.check(t, []example{{"echo a > f; sleep 99; echo b > g", "124", "f=a|; maybe g=b|"}})
 	setting{outcome: evidence.Unknown}.check(t, []example{{"echo a > f; rm a.txt", "?", "maybe f=a|; maybe rm a.txt"}})
-	setting{outcome: evidence.Denied}.check(t, []example{{"rm a.txt", "?", ""}})
+	if denied := Run(evidence.Run{Script: "rm a.txt", Dir: "/p"}, Machine{Outcome: evidence.Denied}); len(denied.Effects) > 0 {
+		t.Errorf("a denied command did %v", denied.Effects)
+	}
+	lost := Run(evidence.Run{Script: `cd "$(prog)"; echo x > f`, Dir: "/p", EndDir: "/p/sub"}, Machine{Root: "/p"})
+	if got := describe(lost.Effects[len(lost.Effects)-1], "/p", nil); got != "sub/f=x|" {
+		t.Errorf("with the last folder recorded: %s", got)
+	}
+}
+
+type brokenGit struct{}
+
+func (brokenGit) Run(world.Call, world.Disk) (world.Reply, world.Git) { panic("broken") }
+
+func TestAFaultCastsDoubtOnEverything(t *testing.T) {
+	result := Run(evidence.Run{Script: "git status", Dir: "/p"}, Machine{Root: "/p", Git: brokenGit{}})
+	if doubt, _ := result.Effects[0].(world.Doubt); doubt.Path != "/p" || !slices.Equal(result.Unmodelled, []string{Fault}) {
+		t.Errorf("got %+v", result)
+	}
 }
 
 func TestUnknownSpreads(t *testing.T) {
@@ -172,7 +189,7 @@ func TestUnknownSpreads(t *testing.T) {
 		{"mkdir d && touch d/f && echo x >> d/g", "0", "mkdir fresh d; d/f=; d/g=x|"},
 		{"prog > a.txt", "0", "a.txt=…"},
 		{"sort a.txt > a.txt", "0", "a.txt="},
-		{"cat src/*.py > all", "0", "all=n = 1|…"},
+		{"cat src/*.py > all", "0", "all=n = 1|~"},
 		{"sed -i s/n/k/ src/*.py", "0", "src/n.py=k = 1|"},
 		{"i=0; for f in src/*.py; do i=$((i+1)); echo $i > $f; done", "0", "src/n.py=…"},
 		{`sed -i "s/one/$(prog)/" a.txt`, "0", "a.txt=one|two|~"},

@@ -44,11 +44,14 @@ func (c *command) inputs(names []string, o *outcome) []chunk {
 		return c.drain()
 	}
 	var chunks []chunk
-	for _, name := range names {
-		switch o.add(c.reads(name)) {
-		case yes:
+	for i, name := range names {
+		switch worked := o.add(c.reads(name)); {
+		case isUnlisted(name) && i > 0 && globMatches(spelled(name), names[i-1]):
+			// The known matches are the best guess at all of them.
+			chunks = append(chunks, ofText(text.Exact("").Doubted(text.UncertainEdit)))
+		case worked == yes:
 			chunks = append(chunks, c.fileChunks(name)...)
-		case unsure:
+		case worked == unsure:
 			for _, in := range c.fileChunks(name) {
 				chunks = append(chunks, chunk{Part: transcript.Part{Shape: in.Shape, Optional: true}})
 			}

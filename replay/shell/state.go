@@ -95,7 +95,7 @@ func (s *state) merge(other state) (differed bool) {
 		s.pwd, s.dir, differed = "", "", true
 	}
 	if !slices.Equal(s.pushed, other.pushed) {
-		s.pushed = nil
+		s.pushed = make([]evidence.Path, max(len(s.pushed), len(other.pushed)))
 	}
 	if !slices.Equal(s.params, other.params) {
 		s.params, differed = []string{hole(anything, "$@")}, true

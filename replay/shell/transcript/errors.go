@@ -83,8 +83,15 @@ func (e Errors) speaks(speaker, message string) bool {
 	if speaker == "" || speaker[0] == ' ' || speaker[0] == '\t' || message == "" {
 		return false
 	}
+	// A script or function signs with its own name and a line number.
+	if number, _, ok := strings.Cut(message, ": "); ok && !strings.Contains(speaker, " ") && strings.HasPrefix(number, " ") {
+		digits, worded := strings.CutPrefix(number[1:], "line ")
+		if (worded || strings.HasSuffix(speaker, ".sh")) && digits != "" && strings.Trim(digits, "0123456789") == "" {
+			return true
+		}
+	}
 	if speaker[0] == '/' {
-		if strings.HasPrefix(message, " line ") || strings.Contains(speaker, "/.z") {
+		if strings.Contains(speaker, "/.z") {
 			return true
 		}
 		speaker = speaker[strings.LastIndexByte(speaker, '/')+1:]
