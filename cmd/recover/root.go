@@ -35,7 +35,7 @@ func newRootCommand() *cobra.Command {
 	root.PersistentFlags().Bool("json", false, "print the result as JSON")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 
-	addGroup(root, "Recover")
+	addGroup(root, "Recover", newIngestCommand())
 	addGroup(root, "Inspect")
 	addGroup(root, "Share", newRedactCommand())
 	root.AddCommand(newSchemaCommand(), newVersionCommand())
