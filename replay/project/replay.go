@@ -1,0 +1,133 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"sync"
+
+	"example.com/recover/evidence"
+	"example.com/recover/evidence/stores"
+	"example.com/recover/ledger"
+	"example.com/recover/ledger/timeline"
+	"example.com/recover/replay"
+	"example.com/recover/replay/git"
+)
+
+// ErrUntouched says that a typed root is in no record.
+var ErrUntouched = errors.New("no record shows a file in")
+
+// Request says how to replay a project.
+type Request struct {
+	// Options need no Root.
+	replay.Options
+	// Base is REPO[@REV], NoBase, AutoBase or empty.
+	Base   string
+	Filter Filter
+}
+
+// Recovery is a replayed project with what it was replayed from. The caller must Close it.
+type Recovery struct {
+	*replay.Result
+	Project Project
+	Ledger  *ledger.Ledger
+	Options replay.Options
+	Base    *Base
+	// Objects has those of the base and of the ledger, and Used those that the replay read.
+	Objects git.Objects
+	Used    *git.Recorder
+	// Intents are the prompts and plans, oldest first.
+	Intents []Intent
+	// NotRemembered is why the base could not be stored, as on a full disk. The replay itself is sound.
+	NotRemembered error
+
+	sideFiles map[int64]ledger.Source
+}
+
+// Intent is a prompt or a plan.
+type Intent struct {
+	evidence.Context
+	Time evidence.Time
+}
+
+// Replay runs a project's timeline.
+func Replay(ctx context.Context, l *ledger.Ledger, project Project, request Request) (*Recovery, error) {
+	base, err := openBase(l, project, request.Base)
+	if err != nil {
+		return nil, err
+	}
+	r := &Recovery{Project: project, Ledger: l, Options: request.Options, Base: base, sideFiles: map[int64]ledger.Source{}}
+	r.Options.Root = project.Root
+	fromBase, fromLedger := git.Record(base.objects()), l.Objects()
+	r.Objects, r.Used = git.Layers{base.objects(), fromLedger}, git.Record(git.Layers{fromBase, fromLedger})
+
+	events := r.withoutContext(r.Events(ctx))
+	r.Result, err = replay.Run(events, git.New(project.Root, base.Base, r.Used), r.Options)
+	if err == nil && len(r.Histories) == 0 && project.Sessions == 0 {
+		err = fmt.Errorf("%w %q", ErrUntouched, project.Root)
+	}
+	if err := cmp.Or(fromLedger.Err(), err, ctx.Err()); err != nil {
+		r.Close()
+		return nil, err
+	}
+	request.Filter.apply(r.Result, project.others)
+	r.NotRemembered = base.remember(l, project.Root, fromBase)
+	return r, nil
+}
+
+// Events gives the project's timeline, with the events that are only context.
+func (r *Recovery) Events(ctx context.Context) iter.Seq2[*evidence.Event, error] {
+	var mutex sync.Mutex
+	selection := r.selection()
+	selection.OnSide = func(side ledger.Source) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		r.sideFiles[side.ID] = side
+	}
+	return timeline.Events(ctx, r.Ledger, stores.Readers(), selection)
+}
+
+func (r *Recovery) selection() timeline.Selection {
+	return timeline.Selection{Roots: Roots(r.Options.Root, r.Options.Mappings), Background: true}
+}
+
+// Sources lists the side files that the replay read, and then its record files.
+func (r *Recovery) Sources() ([]ledger.Source, error) {
+	sideFiles := slices.SortedFunc(maps.Values(r.sideFiles), func(a, b ledger.Source) int {
+		return cmp.Or(cmp.Compare(a.Origin, b.Origin), cmp.Compare(a.Digest, b.Digest))
+	})
+	records, err := timeline.Sources(r.Ledger, r.selection())
+	return append(sideFiles, records...), err
+}
+
+// withoutContext notes the prompts and plans, and passes on only the events that are about files.
+func (r *Recovery) withoutContext(events iter.Seq2[*evidence.Event, error]) iter.Seq2[*evidence.Event, error] {
+	return func(yield func(*evidence.Event, error) bool) {
+		r.Intents = nil
+		for event, err := range events {
+			if err == nil && !r.noteIntents(event) {
+				continue
+			}
+			if !yield(event, err) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Recovery) noteIntents(event *evidence.Event) (aboutFiles bool) {
+	for _, action := range event.Actions {
+		context, ok := action.(evidence.Context)
+		if aboutFiles = aboutFiles || !ok; slices.Contains([]evidence.ContextKind{evidence.Prompt, evidence.Plan}, context.Kind) {
+			r.Intents = append(r.Intents, Intent{context, event.Time()})
+		}
+	}
+	return aboutFiles
+}
+
+// Close releases the base. The ledger stays open.
+func (r *Recovery) Close() error { return r.Base.close() }
