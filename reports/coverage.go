@@ -21,27 +21,17 @@ import (
 type Coverage struct {
 	Root       evidence.Path          `json:"root"`
 	Moment     Moment                 `json:"moment"`
+	Base       *Base                  `json:"base,omitempty"`
 	Summary    Summary                `json:"summary"`
 	Verdicts   map[replay.Verdict]int `json:"verdicts"`
+	Commands   Commands               `json:"commands"`
 	TreeDigest string                 `json:"tree_digest"`
 	Files      []Entry                `json:"files"`
 	Lost       []Entry                `json:"lost"`
 	Later      []Entry                `json:"later"`
 	Fragments  []Entry                `json:"fragments"`
 	Links      []Link                 `json:"links"`
-}
-
-// Moment is the point of the timeline that the tree shows.
-type Moment struct {
-	Kind     replay.MomentKind `json:"kind"`
-	Incident string            `json:"incident,omitempty"`
-	Time     evidence.Time     `json:"time,omitzero"`
-}
-
-// Link is a symbolic link that the project held. None is ever created.
-type Link struct {
-	Path   string `json:"path"`
-	Target string `json:"target"`
+	Commits    []Commit               `json:"lost_commits"`
 }
 
 // Label is how far the evidence for some content goes.
@@ -75,7 +65,8 @@ type Entry struct {
 	LostAt     evidence.Time       `json:"lost_at,omitzero"`
 	LostLines  int                 `json:"lost_lines,omitempty"`
 
-	file tree.File
+	file  tree.File
+	lines int
 }
 
 // Gap is a stretch of unknown lines, marked at Line. Lines is left out if even their number is unknown.
@@ -100,34 +91,21 @@ func (c *Coverage) Encode(w io.Writer) error { return inert.JSON(w, c) }
 // layOut does all that does not read the files' content.
 func layOut(result *replay.Result, rules tree.Rules) *Coverage {
 	c := &Coverage{
-		Root:     result.Root,
-		Moment:   MomentOf(result),
-		Summary:  Summarize(result),
-		Verdicts: countVerdicts(result.Changes),
-		Files:    newEntries(result.Files),
-		Lost:     newEntries(result.Lost),
-		Later:    newEntries(result.Later),
-		Links:    []Link{},
-	}
-	c.Fragments = make([]Entry, len(result.Fragments))
-	for i, fragment := range result.Fragments {
-		entry := newEntry(fragment.File)
-		if entry.Patch = fragment.Patch; entry.Patch {
-			entry.file.Name += ".patch"
-		} else {
-			entry.file.Name += ".fragment"
-		}
-		c.Fragments[i] = entry
-	}
-	for _, link := range result.Links {
-		c.Links = append(c.Links, Link(link))
+		Root:      result.Root,
+		Moment:    MomentOf(result),
+		Summary:   Summarize(result),
+		Verdicts:  countVerdicts(result.Changes),
+		Files:     each(result.Files, newEntry),
+		Lost:      each(result.Lost, newEntry),
+		Later:     each(result.Later, newEntry),
+		Fragments: each(result.Fragments, newFragment),
+		Base:      baseOf(result),
+		Commands:  commandsOf(result),
+		Links:     linksOf(result),
+		Commits:   commitsOf(result),
 	}
 	for _, folder := range c.folders() {
-		wanted := make([]string, len(folder.stored))
-		for i, entry := range folder.stored {
-			wanted[i] = entry.file.Name
-		}
-		for i, name := range rules.Names(wanted) {
+		for i, name := range rules.Names(each(folder.stored, (*Entry).Name)) {
 			if folder.stored[i].file.Name = name; name != folder.stored[i].Path {
 				folder.stored[i].StoredAs = name
 			}
@@ -136,27 +114,22 @@ func layOut(result *replay.Result, rules tree.Rules) *Coverage {
 	return c
 }
 
-// MomentOf gives a replay's moment as it is reported.
-func MomentOf(result *replay.Result) Moment {
-	return Moment{result.Moment.Kind, result.Moment.Incident, result.Moment.Time}
-}
-
-func newEntries(files []replay.File) []Entry {
-	entries := make([]Entry, len(files))
-	for i, file := range files {
-		entries[i] = newEntry(file)
+func newFragment(fragment replay.Fragment) Entry {
+	entry, suffix := newEntry(fragment.File), ".fragment"
+	if fragment.Patch {
+		entry.Patch, suffix = true, ".patch"
 	}
-	return entries
+	if entry.Status != replay.Missing {
+		entry.file.Name += suffix
+	}
+	return entry
 }
 
 func newEntry(file replay.File) Entry {
 	entry := Entry{
 		Path: file.Path, Label: LabelOf(file), Size: len(file.Content), Executable: file.Executable,
-		AsOf: file.AsOf, Gaps: make([]Gap, len(file.Gaps)), Evidence: orEmpty(file.Evidence), Bystanders: file.Bystanders,
+		AsOf: file.AsOf, Gaps: each(file.Gaps, func(gap replay.Gap) Gap { return Gap(gap) }), Evidence: orEmpty(file.Evidence), Bystanders: file.Bystanders,
 		Incident: file.Incident, LostAt: file.LostAt, LostLines: file.LostLines,
-	}
-	for i, gap := range file.Gaps {
-		entry.Gaps[i] = Gap(gap)
 	}
 	if file.Status != replay.Missing {
 		entry.file = tree.File{Name: file.Path, Content: file.Content, Executable: file.Executable}

@@ -1,6 +1,13 @@
 package reports
 
-import "example.com/recover/replay"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay"
+)
 
 // Summary counts a replay's files by label, and what was set aside.
 type Summary struct {
@@ -47,4 +54,21 @@ func countVerdicts(changes []replay.Change) map[replay.Verdict]int {
 		counts[change.Verdict]++
 	}
 	return counts
+}
+
+// ByWeight orders files that were set aside so that recent, large ones come first.
+// A file counts for half as much if it is a day older than the newest, and for a third if two.
+func ByWeight(entries []Entry) []Entry {
+	const day = 24 * 60 * 60 * 1000
+	var newest evidence.Time
+	for _, entry := range entries {
+		newest = max(newest, entry.LostAt, entry.AsOf)
+	}
+	weight := func(e Entry) float64 { return float64(e.lines) / (1 + float64(newest-max(e.LostAt, e.AsOf))/day) }
+	entries = slices.Clone(entries)
+	for i, entry := range entries {
+		entries[i].lines = cmp.Or(entry.LostLines, strings.Count(entry.file.Content, "\n"))
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(weight(b), weight(a)) })
+	return entries
 }

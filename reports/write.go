@@ -6,16 +6,24 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/recover/replay"
+	"example.com/recover/evidence/redact"
+	"example.com/recover/replay/project"
 	"example.com/recover/reports/tree"
 )
 
 // CoverageName is the file whose presence marks an output folder as finished.
 const CoverageName = "coverage.json"
 
+// RepositoryName is the folder that holds the recovery as a git repository.
+const RepositoryName = "repo"
+
 // Output is what goes into a replay's folder.
 type Output struct {
-	Result *replay.Result
+	*project.Recovery
+	// Redactor keeps secrets out of the handoff.
+	Redactor redact.Redactor
+	// Git adds the recovery as a repository.
+	Git bool
 }
 
 // Write builds the output aside and then names it dir, which must be new or empty.
@@ -50,6 +58,7 @@ func (o Output) writeReports(stage *tree.Stage, coverage *Coverage) error {
 		render func(io.Writer) error
 	}{
 		{"replay.jsonl", func(w io.Writer) error { return WriteLog(w, o.Result) }},
+		{"handoff.md", func(w io.Writer) error { return writeHandoff(w, o.Result, o.Intents, o.Redactor) }},
 		{CoverageName, coverage.Encode},
 	} {
 		if err := stage.Write(report.name, report.render); err != nil {
@@ -65,10 +74,7 @@ func writeFolders(ctx context.Context, stage *tree.Stage, folders []folder) erro
 		if i > 0 && len(folder.stored) == 0 {
 			continue
 		}
-		files := make([]tree.File, len(folder.stored))
-		for j, entry := range folder.stored {
-			files[j] = entry.file
-		}
+		files := each(folder.stored, func(entry *Entry) tree.File { return entry.file })
 		if err := stage.WriteFiles(ctx, folder.name, files); err != nil {
 			return err
 		}

@@ -4,9 +4,13 @@ package history
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
+	"example.com/recover/evidence"
+	"example.com/recover/ledger"
 	"example.com/recover/replay"
+	"example.com/recover/replay/project"
 )
 
 const maxSuggestions = 10
@@ -114,4 +118,37 @@ func nearlyEqual(a, b string) bool {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
 	return max(len(a), len(b)) <= min(2, length/2)
+}
+
+// Locate makes the name relative to a root, for someone who stands in the folder here.
+func (n *Name) Locate(root, here evidence.Path) {
+	if rel, ok := root.Rel(evidence.ParsePath(n.Typed)); ok {
+		n.Typed = rel
+	} else {
+		n.Folder, _ = root.Rel(here)
+	}
+}
+
+// Holders narrows projects to those in which the name may be found, unless the folder here already decides.
+func Holders(l *ledger.Ledger, projects []project.Project, name Name, here evidence.Path) ([]project.Project, error) {
+	if holder, ok := project.Holding(projects, evidence.ParsePath(name.Typed)); ok {
+		return []project.Project{holder}, nil
+	}
+	if _, err := project.Choose(projects, here); err == nil {
+		return projects, nil
+	}
+	var holders []project.Project
+	for _, p := range projects {
+		files, err := project.Files(l, p.Root)
+		if err != nil {
+			return nil, err
+		}
+		if !project.Broad(p.Root) && slices.ContainsFunc(files, name.MayMean) {
+			holders = append(holders, p)
+		}
+	}
+	if len(holders) == 0 {
+		return projects, nil
+	}
+	return holders, nil
 }

@@ -195,3 +195,17 @@ func (r *Restore) Count(action Action) int {
 	}
 	return n
 }
+
+// Existing reads the file that is in a step's place now. It is nil if there is none.
+func (r *Restore) Existing(step Step) (*replay.File, error) {
+	if step.old == nil {
+		return nil, nil
+	}
+	root, err := os.OpenRoot(r.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	content, err := root.ReadFile(step.file.Name)
+	return &replay.File{Content: string(content), Executable: step.old.Mode()&0o100 != 0}, err
+}
