@@ -80,6 +80,7 @@ func safef(format string, args ...any) safe {
 type style string
 
 const (
+	plain  style = "0"
 	bold   style = "1"
 	faint  style = "2"
 	red    style = "31"
@@ -117,11 +118,11 @@ func (c *console) table(rows [][]any) {
 }
 
 func visibleWidth(text safe) int {
-	plain, painted, _ := strings.Cut(string(text), "\x1b")
+	before, painted, _ := strings.Cut(string(text), "\x1b")
 	if _, rest, ok := strings.Cut(painted, "m"); ok {
-		return utf8.RuneCountInString(plain) + visibleWidth(safe(rest))
+		return utf8.RuneCountInString(before) + visibleWidth(safe(rest))
 	}
-	return utf8.RuneCountInString(plain)
+	return utf8.RuneCountInString(before)
 }
 
 // escapeLines passes recorded text of several lines to printf.
@@ -137,10 +138,10 @@ func count(n int, noun string) string {
 
 // shellWord quotes a word, if it needs it, for a command that the user is told to type.
 func shellWord[S ~string](word S) string {
-	plain := func(r rune) bool {
+	harmless := func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/._-:=@+", r)
 	}
-	if word != "" && strings.TrimFunc(string(word), plain) == "" {
+	if word != "" && strings.TrimFunc(string(word), harmless) == "" {
 		return string(word)
 	}
 	return "'" + strings.ReplaceAll(string(word), "'", `'\''`) + "'"

@@ -37,7 +37,7 @@ func TestScripts(t *testing.T) {
 			return os.MkdirAll(home, 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "validate": validate, "expand": expand,
+			"exits": exits, "validate": validate, "expand": expand, "plant": plant,
 		},
 	})
 }

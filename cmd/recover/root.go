@@ -35,8 +35,8 @@ func newRootCommand() *cobra.Command {
 	root.PersistentFlags().Bool("json", false, "print the result as JSON")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 
-	addGroup(root, "Recover", newIngestCommand())
-	addGroup(root, "Inspect")
+	addGroup(root, "Recover", newRunCommand(), newIngestCommand(), newReplayCommand(), newRestoreCommand(), newAttachCommand())
+	addGroup(root, "Inspect", newProjectsCommand(), newIncidentsCommand(), newLogCommand(), newShowCommand(), newDiffCommand(), newGrepCommand())
 	addGroup(root, "Share", newRedactCommand())
 	root.AddCommand(newSchemaCommand(), newVersionCommand())
 	markUsageErrors(root)
