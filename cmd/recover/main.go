@@ -23,6 +23,8 @@ const (
 // usageError is a mistake in the command line.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error }
+
 // checkError is a check that ran and did not pass.
 type checkError struct{ error }
 
