@@ -65,7 +65,7 @@ func Replay(ctx context.Context, l *ledger.Ledger, project Project, request Requ
 	fromBase, fromLedger := git.Record(base.objects()), l.Objects()
 	r.Objects, r.Used = git.Layers{base.objects(), fromLedger}, git.Record(git.Layers{fromBase, fromLedger})
 
-	events := r.withoutContext(r.Events(ctx))
+	events := r.notingIntents(r.Events(ctx))
 	r.Result, err = replay.Run(events, git.New(project.Root, base.Base, r.Used), r.Options)
 	if err == nil && len(r.Histories) == 0 && project.Sessions == 0 {
 		err = fmt.Errorf("%w %q", ErrUntouched, project.Root)
@@ -104,13 +104,13 @@ func (r *Recovery) Sources() ([]ledger.Source, error) {
 	return append(sideFiles, records...), err
 }
 
-// withoutContext notes the prompts and plans, and passes on only the events that are about files.
-func (r *Recovery) withoutContext(events iter.Seq2[*evidence.Event, error]) iter.Seq2[*evidence.Event, error] {
+// notingIntents keeps the prompts and plans of the events that pass.
+func (r *Recovery) notingIntents(events iter.Seq2[*evidence.Event, error]) iter.Seq2[*evidence.Event, error] {
 	return func(yield func(*evidence.Event, error) bool) {
-		r.Intents = nil
+		r.Intents = nil // the engine may ask twice
 		for event, err := range events {
-			if err == nil && !r.noteIntents(event) {
-				continue
+			if err == nil {
+				r.noteIntents(event)
 			}
 			if !yield(event, err) {
 				return
@@ -119,14 +119,12 @@ func (r *Recovery) withoutContext(events iter.Seq2[*evidence.Event, error]) iter
 	}
 }
 
-func (r *Recovery) noteIntents(event *evidence.Event) (aboutFiles bool) {
+func (r *Recovery) noteIntents(event *evidence.Event) {
 	for _, action := range event.Actions {
-		context, ok := action.(evidence.Context)
-		if aboutFiles = aboutFiles || !ok; slices.Contains([]evidence.ContextKind{evidence.Prompt, evidence.Plan}, context.Kind) {
-			r.Intents = append(r.Intents, Intent{context, event.Time()})
+		if c, ok := action.(evidence.Context); ok && (c.Kind == evidence.Prompt || c.Kind == evidence.Plan) {
+			r.Intents = append(r.Intents, Intent{c, event.Time()})
 		}
 	}
-	return aboutFiles
 }
 
 // Close releases the base. The ledger stays open.
