@@ -97,7 +97,11 @@ func (c *command) works(feasible answer, names ...string) answer {
 	if c.expect == success {
 		return yes
 	}
-	return c.weigh(c.complaints(c.name), names, feasible, c.name)
+	worked := c.weigh(c.complaints(c.name), names, feasible, c.name)
+	if first := slices.Index(c.args, names[0]); worked == no && feasible != no && slices.Contains(c.args[first+1:], names[0]) {
+		return unsure // the message may be about its other mention
+	}
+	return worked
 }
 
 // shellWorks is the same for a redirection.

@@ -51,7 +51,11 @@ func (c *command) attempt(t transfer, line *flags.Line, feasible answer, o *outc
 	if line.Has("v") {
 		c.show(chunk{})
 	}
-	worked := o.add(c.works(min(feasible, c.is(c.resolve(t.to).Dir(), world.Folder)), t.from, t.to, t.target))
+	names := []string{t.from, t.to}
+	if slices.ContainsFunc(c.complaints(c.name), func(m string) bool { return strings.Contains(m, "target ") || strings.Contains(m, "a directory") }) {
+		names = append(names, t.target)
+	}
+	worked := o.add(c.works(min(feasible, c.is(c.resolve(t.to).Dir(), world.Folder)), names...))
 	if line.Unknown {
 		worked = min(worked, unsure)
 	}
@@ -176,7 +180,7 @@ func (sh *shell) copyTree(from, to evidence.Path, preserve bool, worked answer, 
 		sh.do(world.Doubt{Path: to, Why: text.UnknownProgram})
 	}
 	for _, it := range items {
-		source, target := child(from, it.rel), child(to, it.rel)
+		source, target := world.Child(from, it.rel), world.Child(to, it.rel)
 		switch {
 		case it.kind == world.File:
 			sh.copyFile(source, target, preserve, it.copied)

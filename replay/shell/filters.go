@@ -33,7 +33,7 @@ func (c *command) filter() evidence.Exit {
 		out = keepingHoles(in, out, apply)
 	}
 	if f.Sieve {
-		out = through(in, transcript.Window{Sieved: true}, out)
+		out = addingBreak(through(in, transcript.Window{Sieved: true}, out))
 	}
 	switch {
 	case o.shortfall == yes && c.name == "sort":
@@ -113,6 +113,11 @@ func (c *command) tee() evidence.Exit {
 		}
 	}
 	var o outcome
+	for _, name := range line.Operands {
+		if c.name == "tee" {
+			c.noteRace(name)
+		}
+	}
 	for _, name := range line.Operands {
 		c.writeTo(name, line.Has("a"), &o, in...)
 	}

@@ -256,7 +256,7 @@ func (s *search) searched(rel string, folder bool) answer {
 
 // mayBeIgnored reports whether the project's .gitignore could hide a file from rg.
 func (s *search) mayBeIgnored(rel string) bool {
-	for rule := range strings.FieldsSeq(s.disk.Read(child(s.Root, ".gitignore")).Known()) {
+	for rule := range strings.FieldsSeq(s.disk.Read(world.Child(s.Root, ".gitignore")).Known()) {
 		rule = strings.TrimRight(strings.TrimSuffix(rule, "**"), "/")
 		rule = rule[strings.LastIndexByte(rule, '/')+1:]
 		for name := range strings.SplitSeq(rel, "/") {

@@ -116,11 +116,13 @@ func (c *command) interpret(run interpreter) evidence.Exit {
 		c.drain()
 	}
 	c.do(reply.Effects...)
-	if reply.Unmodelled {
+	if err != nil {
+		c.refused(call, reply.Unmodelled)
+	}
+	if (reply.Unmodelled || err != nil) && slices.ContainsFunc(c.effects[c.firstEffect:], isChange) {
 		c.unmodelled = append(c.unmodelled, strings.TrimRight(c.name, "0123456789."))
 	}
 	if err != nil {
-		c.refused(call, reply.Unmodelled)
 		return evidence.Exit{}
 	}
 	if printed, exact := reply.Stdout.Exact(); reply.Exit != success || c.warned() {

@@ -202,7 +202,7 @@ func (c *command) runsTasks(call tools.Call) {
 
 // packageScript runs a script of a known package.json, and reports whether it found one.
 func (c *command) packageScript(dir evidence.Path, call tools.Call, name string) bool {
-	manifest := c.disk.Read(child(dir, "package.json"))
+	manifest := c.disk.Read(world.Child(dir, "package.json"))
 	commands := tools.PackageScript(manifest.Known(), name)
 	if commands == nil || dir == "" {
 		return false
@@ -229,7 +229,7 @@ func (c *command) quietShell(dir evidence.Path, args []string) *shell {
 // recipe casts doubt on what a task of a known Makefile or the like may write, and reports whether that settles it.
 func (c *command) recipe(dir evidence.Path, task string, guess tools.Rule) bool {
 	for _, name := range tools.RecipeFiles(c.name) {
-		file, whole := c.disk.Read(child(dir, name)).Whole()
+		file, whole := c.disk.Read(world.Child(dir, name)).Whole()
 		commands, found := tools.Recipe(c.name, file, task)
 		if !found || !whole || dir == "" {
 			continue

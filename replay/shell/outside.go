@@ -10,6 +10,7 @@ import (
 	"example.com/recover/evidence"
 	"example.com/recover/replay/patch"
 	"example.com/recover/replay/shell/flags"
+	"example.com/recover/replay/shell/python"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
@@ -19,7 +20,7 @@ func (c *command) python() evidence.Exit {
 		c.word, c.name, c.args = c.args[at+1], c.args[at+1], c.args[at+2:]
 		return c.opaque()
 	}
-	return c.interpret(refuseAll)
+	return c.interpret(python.Run)
 }
 
 func refuseAll(world.Call, world.Disk) (world.Reply, error) {

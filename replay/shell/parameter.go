@@ -75,9 +75,12 @@ func (sh *shell) special(name string) (string, bool) {
 	return hole(anything, "$"+name), true
 }
 
+// standIn starts what the model puts in place of a random name.
+const standIn = "XXXXXX"
+
 func (sh *shell) temporary() string {
 	sh.temporaries++
-	return hole(arbitrary, "XXXXXX"+strconv.Itoa(sh.temporaries))
+	return hole(arbitrary, standIn+strconv.Itoa(sh.temporaries))
 }
 
 // shown is a path as the shell prints it. Git Bash spells C:/ as /c/.

@@ -85,7 +85,9 @@ type pass struct {
 	terminal   sink
 	programs   transcript.Errors
 	// pipes holds what process substitutions wrote, by their file names.
-	pipes         map[string][]chunk
+	pipes map[string][]chunk
+	// consulted has the names and patterns of the files that were read.
+	consulted     []string
 	possibleLinks []world.MakeLink
 
 	forks  []fork
@@ -178,6 +180,10 @@ func (sh *shell) doIf(happened answer, effects ...world.Effect) {
 
 func (sh *shell) record(certain bool, effects ...world.Effect) {
 	for _, effect := range effects {
+		if write, ok := effect.(world.Write); ok && sh.temporaries > 0 && strings.Contains(write.Text.Known(), standIn) {
+			write.Text = text.Unknown() // the stand-in got there through a nested script
+			effect = write
+		}
 		if !certain {
 			effect, sh.contingent = perhaps(effect), sh.contingent || !sh.certain() && isChange(effect)
 		}

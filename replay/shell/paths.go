@@ -10,8 +10,6 @@ import (
 	"example.com/recover/replay/world"
 )
 
-const maxLinks = 40
-
 // withTemporaries gives a name a stand-in for each arbitrary piece.
 func withTemporaries(name string) string {
 	if isKnown(name) {
@@ -35,50 +33,12 @@ func (p *pass) resolveIn(dir evidence.Path, name string, follow bool) evidence.P
 			return ""
 		}
 	}
-	switch {
-	case name == "":
-		return ""
-	case dir == "" && p.Root.Windows() && name[0] == '/':
-		return p.Root.Resolve(name)
-	case dir.Windows() || dir == "" && name[0] != '/':
-		return dir.Resolve(name)
+	if rest, inside := strings.CutPrefix(name, string(p.Root)); inside && len(p.Root) > 1 && strings.HasPrefix(rest, "/") {
+		dir, name = p.Root, "."+rest
+	} else if dir == "" && p.Root.Windows() && strings.HasPrefix(name, "/") {
+		dir = p.Root
 	}
-	for links, rest := 0, name; ; {
-		if strings.HasPrefix(rest, "/") {
-			if dir = "/"; len(p.Root) > 1 && strings.HasPrefix(rest, string(p.Root)+"/") {
-				dir, rest = p.Root, rest[len(p.Root):]
-			}
-		}
-		var step string
-		step, rest, _ = strings.Cut(strings.TrimLeft(rest, "/"), "/")
-		rest = strings.TrimLeft(rest, "/")
-		next := child(dir, step)
-		if step != ".." && step != "." && step != "" && (follow || rest != "") {
-			if entry := p.disk.Stat(next); entry.Kind == world.Link {
-				if links++; links > maxLinks || entry.Target == "" {
-					return ""
-				}
-				rest = entry.Target + "/" + rest
-				continue
-			}
-		}
-		if dir = next; rest == "" {
-			return dir
-		}
-	}
-}
-
-// child is the path of one name in a folder.
-func child(folder evidence.Path, name string) evidence.Path {
-	switch {
-	case name == "" || name == "." || folder == "":
-		return folder
-	case name == "..":
-		return folder.Dir()
-	case strings.HasSuffix(string(folder), "/"):
-		return folder + evidence.Path(name)
-	}
-	return folder + "/" + evidence.Path(name)
+	return world.Locate(p.disk, dir, name, follow)
 }
 
 // kind is what is at a path. Nothing is known to be absent once an unknown program has run.
@@ -134,7 +94,7 @@ func (sh *shell) writable(name string) answer {
 func (p *pass) names(folder evidence.Path) (names []string, complete bool) {
 	names, complete = p.disk.List(folder)
 	if rel, above := folder.Rel(p.Root); above && rel != "." && !complete {
-		if next, _, _ := strings.Cut(rel, "/"); !slices.Contains(names, next) && p.kind(child(folder, next)) == world.Folder {
+		if next, _, _ := strings.Cut(rel, "/"); !slices.Contains(names, next) && p.kind(world.Child(folder, next)) == world.Folder {
 			names = append(slices.Clone(names), next)
 			slices.Sort(names)
 		}
@@ -153,7 +113,7 @@ func (p *pass) walk(folder evidence.Path, visit func(path evidence.Path, rel str
 			if budget--; budget < 0 {
 				return false
 			}
-			path := child(folder, name)
+			path := world.Child(folder, name)
 			if kind := p.kind(path); visit(path, prefix+name, kind) && kind == world.Folder {
 				complete = descend(path, prefix+name+"/") && complete
 			}
@@ -168,6 +128,7 @@ func (p *pass) walk(folder evidence.Path, visit func(path evidence.Path, rel str
 // expandGlob gives the known matches of a pattern, and then a hole if there may be more or their order is not certain.
 func (sh *shell) expandGlob(pattern, word string) []string {
 	matches, complete := []string{""}, true
+	sh.consulted = append(sh.consulted, pattern)
 	steps := strings.Split(pattern, "/")
 	for i, step := range steps {
 		var next []string

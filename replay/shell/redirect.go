@@ -124,7 +124,7 @@ func (sh *shell) redirectOutput(r *syntax.Redirect, fd int, expect evidence.Exit
 	if sh.dialect != bash && len(*files) > 0 && fd == 1 && (*files)[len(*files)-1] == sh.out {
 		sh.out.add(sh, chunk{})
 	}
-	if works != no {
+	if sh.noteRace(name); works != no {
 		s := sh.open(name, appends, works)
 		if *files = append(*files, s); r.Op == syntax.RdrAll || r.Op == syntax.AppAll || r.Op == syntax.DplOut {
 			sh.connect(2, s)
@@ -132,6 +132,13 @@ func (sh *shell) redirectOutput(r *syntax.Redirect, fd int, expect evidence.Exit
 		sh.connect(fd, s)
 	}
 	return works
+}
+
+// noteRace checks whether a file that the last stage of a pipeline opens at once is among the inputs of an earlier one.
+func (sh *shell) noteRace(name string) {
+	sh.raced = sh.raced || sh.loops == 0 && slices.ContainsFunc(sh.upstream, func(input string) bool {
+		return globMatches(input, name) || sh.resolve(input) == sh.resolve(name)
+	})
 }
 
 func (sh *shell) descriptor(fd int) *sink {
@@ -226,6 +233,9 @@ func (sh *shell) close(sinks []*sink) {
 			continue
 		}
 		content := text.Concat(s.file.before, joinText(s.chunks))
+		if sh.raced {
+			content = content.Doubted(text.Overlap)
+		}
 		meanwhile := sh.effects[s.file.firstEffect:]
 		if len(content.Known()) > maxSize || slices.ContainsFunc(meanwhile, func(e world.Effect) bool { return touches(e, s.file.path) }) {
 			content, s.file.sure = text.Unknown(), false

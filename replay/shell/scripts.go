@@ -95,10 +95,11 @@ func (c *command) unknownScript(content text.Text, name string, args []string, i
 		return evidence.Exit{}
 	}
 	c.mayStall()
-	c.unmodelled = append(c.unmodelled, c.name)
 	c.doubtNamed(content.Known())
 	c.byName(name)
-	c.doubtArguments(args)
+	if c.doubtArguments(args); len(c.effects) > c.firstEffect {
+		c.unmodelled = append(c.unmodelled, c.name)
+	}
 	c.standBy()
 	c.chatter(chunk{})
 	return evidence.Exit{}

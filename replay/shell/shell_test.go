@@ -189,6 +189,8 @@ func TestUnknownSpreads(t *testing.T) {
 		{"mkdir d && touch d/f && echo x >> d/g", "0", "mkdir fresh d; d/f=; d/g=x|"},
 		{"prog > a.txt", "0", "a.txt=…"},
 		{"sort a.txt > a.txt", "0", "a.txt="},
+		{"cat a.txt | sort > a.txt", "0", "a.txt=~"},
+		{"cat a.txt | tr o 0 | sponge a.txt", "0", "a.txt=0ne|tw0|"},
 		{"cat src/*.py > all", "0", "all=n = 1|~"},
 		{"sed -i s/n/k/ src/*.py", "0", "src/n.py=k = 1|"},
 		{"i=0; for f in src/*.py; do i=$((i+1)); echo $i > $f; done", "0", "src/n.py=…"},
@@ -196,6 +198,7 @@ func TestUnknownSpreads(t *testing.T) {
 		{`echo x > "$(prog).go"`, "0", "doubt src/m.go"},
 		{`echo x >> "$LOG"`, "0", ""},
 		{`t=$(mktemp); sed s/one/1/ a.txt > "$t"; mv "$t" a.txt`, "0", "/tmp/tmp.XXXXXX1=; /tmp/tmp.XXXXXX1=1|two|; mv /tmp/tmp.XXXXXX1 a.txt"},
+		{`bash -c "echo $RANDOM > f"`, "0", "f=…"},
 		{`mktemp > f`, "0", "/tmp/tmp.XXXXXX1=; f=…"},
 	})
 }
@@ -328,6 +331,8 @@ func TestScriptsAndPatches(t *testing.T) {
 	setting{files: map[string]string{"/tmp/s.sh": "#!/usr/bin/env bash\ncd \"$1\" && echo $SHARED$own > f\n", "vars": "v=1\n"}}.check(t, []example{
 		{"SHARED=x own= /tmp/s.sh src", "0", "saw /tmp/s.sh Mode{true}; src/f=x|"},
 		{"own=y; SHARED=x bash /tmp/s.sh src", "0", "src/f=…"},
+		{`python3 -c "open('f', 'w').write(open('a.txt').read().upper())"; cat g`, "0 x\n", "f=ONE|TWO|; saw g 1:x|$"},
+		{"python3 unheard.py a.txt", "0", "doubt a.txt"},
 		{". ./vars; echo $v > f", "0", "f=1|"},
 		{"true; apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: f\n+x\n*** End Patch\nEOF", "0", "f=x|"},
 		{"patch -p1 <<'EOF'\n--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n-one\n+1\n two\nEOF", "0 patching file a.txt\n", "a.txt=1|two|"},

@@ -34,6 +34,7 @@ func (sh *shell) fileChunks(name string) []chunk {
 	if path == "" || strings.HasPrefix(string(path), "/proc/") {
 		return []chunk{{}}
 	}
+	sh.consulted = append(sh.consulted, name)
 	shape := transcript.Content{Path: path, Muted: sh.err != &sh.terminal}
 	return []chunk{{Part: transcript.Part{Shape: shape}, content: func() text.Text { return sh.disk.Read(path) }}}
 }

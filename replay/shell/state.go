@@ -47,6 +47,9 @@ type shell struct {
 	in       *input
 	out, err *sink
 	others   map[int]*sink
+	// upstream has what earlier stages of its pipeline consulted, and raced says that it writes some of that meanwhile.
+	upstream []string
+	raced    bool
 	// lasting are the files that exec opened.
 	lasting []*sink
 

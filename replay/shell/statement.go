@@ -165,7 +165,7 @@ func flatten(cmd *syntax.BinaryCmd, links []link) []link {
 
 func (sh *shell) pipeline(cmd *syntax.BinaryCmd, expect evidence.Exit) {
 	stages := flatten(cmd, make([]link, 0, 4))
-	in, all := sh.in, yes
+	in, all, consulted := sh.in, yes, len(sh.consulted)
 	for i, stage := range stages[:len(stages)-1] {
 		var implied evidence.Exit
 		if sh.options.pipefail && expect == success {
@@ -187,7 +187,7 @@ func (sh *shell) pipeline(cmd *syntax.BinaryCmd, expect evidence.Exit) {
 		expect = evidence.Exit{}
 	}
 	last := sh.fork(expect)
-	last.in = in
+	last.in, last.upstream = in, sh.consulted[consulted:]
 	last.redirected(stages[len(stages)-1].stmt, expect)
 	switch sh.status = last.finish(); sh.dialect {
 	case zsh:

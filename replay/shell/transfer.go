@@ -82,7 +82,7 @@ func (c *command) synchronise(source, target string, line *flags.Line, worked an
 // deleteExtras removes from a folder what its source lacks.
 func (c *command) deleteExtras(from, to evidence.Path, worked answer, excluded func(rel string) answer) {
 	complete := c.walk(to, func(path evidence.Path, rel string, _ world.Kind) bool {
-		extra := min(worked, excluded(rel).not(), c.is(child(from, rel), world.Absent))
+		extra := min(worked, excluded(rel).not(), c.is(world.Child(from, rel), world.Absent))
 		c.doIf(extra, world.Remove{Path: path})
 		return extra == no && excluded(rel) != yes
 	})
