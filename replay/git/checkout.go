@@ -280,7 +280,7 @@ func (r *run) restoreFrom(source tree, paths []world.Arg, how restoring) {
 		}
 	}
 	for i, e := range entries {
-		if spec.names(e.path) && e.maybe && r.disk.Stat(r.abs(e.path)).Kind != world.Folder {
+		if spec.names(e.path) && e.maybe && !how.prune && r.disk.Stat(r.abs(e.path)).Kind != world.Folder {
 			entries[i] = entry{path: e.path, mode: e.mode, blob: blobOf(r.read(e.blob))}
 		}
 		if how.disk && r.disk.Stat(r.abs(e.path)).Kind != world.Folder {

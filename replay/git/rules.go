@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
 
@@ -62,6 +63,8 @@ func parseAttributes(content string) []rule {
 type ruleFile struct {
 	rules   []rule
 	certain bool
+	// stale says that it may also have lost some of these.
+	stale bool
 }
 
 // rulesAt reads a file of rules from the work tree or, if no record shows it there, from the index.
@@ -83,7 +86,7 @@ func (r *run) rulesAt(path string, parsed map[string][]rule, parse func(string) 
 		if _, ok := parsed[data]; !ok {
 			parsed[data] = parse(data)
 		}
-		file = ruleFile{parsed[data], whole && content.Doubt() == 0}
+		file = ruleFile{parsed[data], whole && content.Doubt() == 0, content.Doubt()&(text.GitOperation|text.Superseded) != 0}
 	}
 	if r.ruleCache == nil {
 		r.ruleCache = map[string]ruleFile{}
@@ -107,17 +110,17 @@ func foldersAbove(path string) iter.Seq2[string, string] {
 
 // ignoredItself applies the ignore rules to one path, whatever they say about the folders above it.
 func (r *run) ignoredItself(path string, folder bool) answer {
-	ignored, certain := false, true
+	ignored, certain, stale := false, true, false
 	for above, rest := range foldersAbove(path) {
 		file := r.rulesAt(above+".gitignore", r.ignores, parseIgnores)
-		certain = certain && file.certain
+		certain, stale = certain && file.certain, stale || file.stale
 		for _, rule := range file.rules {
 			if rule.negated == ignored && rule.matches(rest, folder) {
 				ignored = !ignored
 			}
 		}
 	}
-	if !certain && !ignored {
+	if stale || !certain && !ignored {
 		return unsure
 	}
 	return known(ignored)

@@ -85,7 +85,7 @@ func (r *run) remove(args arguments) {
 	}
 	victims := r.tracked(spec)
 	for _, s := range spec.include {
-		if e := r.index.at(s.path); e.blob == unknownFile && s.glob == nil && r.printed("rm '"+s.path+"'") {
+		if e := r.index.at(s.path); e.blob == unknownFile && s.glob == nil && (!args.has("-r") || r.printed("rm '"+s.path+"'")) {
 			victims = append(victims, e)
 		}
 	}

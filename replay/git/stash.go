@@ -43,8 +43,9 @@ func (r *run) stash(args arguments) {
 		change = func() { r.stashes = nil; r.giveUp() }
 	}
 	switch succeeded := r.succeeded(); {
-	case hasWord("pop apply", action) && succeeded == no && len(r.stashes) > 0 && r.call.Output.Recorded && !r.printed("CONFLICT "):
-		r.mayAppear(r.stashes[0].untracked)
+	case hasWord("pop apply", action) && succeeded == no && len(r.stashes) > 0 && len(r.stashes[0].untracked)+len(r.stashes[0].unsure) == 0 &&
+		r.call.Output.Recorded && !r.printed("CONFLICT "):
+	case hasWord("push save", action) && !r.call.Exit.Known && strings.Contains(r.call.Output.Text, ": needs merge"):
 	case hasWord("pop apply", action) && succeeded != yes && !r.printed("No stash entries"):
 		r.perhaps(change)
 		r.doubtConflicts()
@@ -130,9 +131,10 @@ func (r *run) takeStash(action string, args arguments) {
 
 // applyStash reports false if git would refuse.
 func (r *run) applyStash(saved stash, withIndex bool) bool {
-	inTheWay := slices.ContainsFunc(saved.changed, func(e entry) bool { return r.matchesDisk(r.index.at(e.path)) == no }) ||
-		slices.ContainsFunc(saved.untracked, func(e entry) bool { return r.disk.Stat(r.abs(e.path)).Kind == world.File })
-	if inTheWay && r.refuse() {
+	inTheWay := slices.ContainsFunc(saved.changed, func(e entry) bool {
+		return r.same(saved.head.at(e.path), e) == no && r.matchesDisk(r.index.at(e.path)) == no
+	})
+	if inTheWay && !r.call.Exit.Known && !r.call.Output.Recorded {
 		r.mayAppear(saved.untracked)
 		return false
 	}
@@ -163,6 +165,9 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 		r.put(e, world.Shelve)
 	}
 	for _, e := range saved.unsure {
+		if was := saved.index.at(e.path); r.same(was, r.index.at(e.path)) != yes {
+			staged = append(staged, r.blurred(was))
+		}
 		r.bringBack(e, r.same(saved.head.at(e.path), r.headFiles().at(e.path)) == yes || saved.head.rest == r.headFiles().rest)
 	}
 	r.index = r.index.with(staged...)
@@ -197,8 +202,8 @@ func (r *run) bringBack(e entry, sameHead bool) {
 // doubtSeenSince covers files that were first seen while their changes may have been in the stash.
 func (r *run) doubtSeenSince(saved stash) {
 	held := tree{}.with(saved.unsure...)
-	for e := range r.perhapsTracked(pathspec{}) {
-		if held.at(e.path).blob == nil {
+	for _, e := range r.tracked(pathspec{}) {
+		if held.at(e.path).blob == nil && saved.index.at(e.path).blob == unknownFile {
 			r.doubt(e.path, dirtying)
 		}
 	}

@@ -78,9 +78,7 @@ func (r *run) checkItems(items []item, fromTop bool) (listed map[string]bool, re
 		if from, ok := r.printedPath(it.from, fromTop); ok && it.index == 'R' {
 			listed[from] = true
 			c.index = append(c.index, entry{path: from})
-			if !slices.ContainsFunc(items, func(other item) bool { return other.name == it.from }) {
-				r.absent(from)
-			}
+			r.checkUnstaged(from)
 		}
 		if readable = readable && (ok || strings.HasPrefix(it.name, "../") && !r.located); !ok {
 			continue
@@ -100,7 +98,7 @@ func (r *run) checkItems(items []item, fromTop bool) (listed map[string]bool, re
 				c.head = append(c.head, entry{path: path})
 			}
 		default:
-			r.checkItem(it, path, items, &c)
+			r.checkItem(it, path, &c)
 		}
 	}
 	r.correct(c)
@@ -115,13 +113,20 @@ func (r *run) untrackedBelow(folder string) []entry {
 	return gone
 }
 
+// checkUnstaged covers a file that has left the index. If no record did that, it has probably left the disk too.
+func (r *run) checkUnstaged(path string) {
+	if r.index.at(path).present() == yes {
+		r.doubt(path, text.UnseenChange)
+	}
+}
+
 func (r *run) absent(path string) {
 	if kind := r.disk.Stat(r.abs(path)).Kind; (kind == world.File || kind == world.Link) && r.ignored(path) != yes {
 		r.observe(path, evidence.Absent{})
 	}
 }
 
-func (r *run) checkItem(it item, path string, items []item, c *correction) {
+func (r *run) checkItem(it item, path string, c *correction) {
 	indexed, committed := r.index.at(path), r.headFiles().at(path)
 	if it.index == 'U' || it.work == 'U' || it.index == it.work && it.index != 'M' {
 		if !strings.Contains(r.disk.Read(r.abs(path)).Known(), "\n<<<<<<< ") && r.disk.Read(r.abs(path)).Doubt() != 0 {
@@ -131,9 +136,8 @@ func (r *run) checkItem(it item, path string, items []item, c *correction) {
 		return
 	}
 	if it.index == 'D' {
-		if c.index = append(c.index, entry{path: path}); !slices.Contains(items, item{index: '?', work: '?', name: it.name}) && indexed.blob != nil {
-			r.doubt(path, text.UnseenChange)
-		}
+		c.index = append(c.index, entry{path: path})
+		r.checkUnstaged(path)
 		return
 	}
 	if it.work == 'D' {
