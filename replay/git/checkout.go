@@ -225,7 +225,7 @@ func (r *run) putKeepingDoubt(e entry, cause world.Cause) {
 	if why := r.disk.Read(r.abs(e.path)).Doubt() &^ text.GitOperation; why != 0 {
 		e.blob = blobOf(r.read(e.blob).Doubted(why))
 	}
-	e.maybe = false
+	e.maybe = e.maybe && r.disk.Stat(r.abs(e.path)).Kind != world.File
 	r.put(e, cause)
 }
 

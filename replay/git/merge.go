@@ -143,7 +143,7 @@ func (r *run) pick(args arguments) (picked, parent *commit) {
 	if picked = r.certain(args.operand(0)); picked != nil && !picked.merged {
 		parent = r.parent(picked, 0)
 	}
-	if parent == nil || len(args.operands) != 1 || !args.only("--no-edit -x") || r.succeeded() != yes || !r.call.Exit.Known && !r.call.Output.Recorded {
+	if parent == nil || len(args.operands) != 1 || !args.only("--no-edit -x") || r.succeeded() != yes || !r.call.Exit.Known && !r.printed("[") {
 		r.unknownMerge(args)
 		return nil, nil
 	}

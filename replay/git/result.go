@@ -40,11 +40,19 @@ type CommitFile struct {
 // BaseCommit is the commit that gave the starting tree.
 func (r *Repo) BaseCommit() (Start, bool) { return r.states[0].start, r.states[0].start.ID != "" }
 
-// Head is where HEAD stands: at an index into Commits, or else at -1 and the latest commit of the base that it was at.
-func (r *Repo) Head() (index int, stored, branch string) {
+// Head is where HEAD stands.
+type Head struct {
+	// Commit is an index into the lost commits, or -1. Then Onto is the latest commit of the base that it was at, if any.
+	Commit       int
+	Onto, Branch string
+}
+
+// Head gives the nearest commit to HEAD that is either lost or in the base.
+func (r *Repo) Head() Head {
 	_, places := r.lost()
-	index, stored = r.place(r.states[0].head, places)
-	return index, stored, r.states[0].branch
+	head := Head{Branch: r.states[0].branch}
+	head.Commit, head.Onto = r.place(r.states[0].head, places)
+	return head
 }
 
 // Commits lists the commits that the records show and the base does not hold, oldest first.

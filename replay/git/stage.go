@@ -8,6 +8,8 @@ import (
 	"example.com/recover/replay/world"
 )
 
+const someIgnored = "The following paths are ignored"
+
 func (r *run) add(args arguments) {
 	if args.has("-n --dry-run --refresh") {
 		return
@@ -17,7 +19,7 @@ func (r *run) add(args arguments) {
 	stage := func() { r.stage(spec, args) }
 	switch succeeded := r.succeeded(); {
 	case modelled && len(args.words()) == 0 && !args.has("-A --all -u --update"):
-	case modelled && (succeeded == yes || r.printed("The following paths are ignored")):
+	case modelled && (succeeded == yes || r.printed(someIgnored)):
 		stage()
 	case succeeded != no:
 		r.perhaps(stage)
@@ -39,7 +41,7 @@ func (r *run) stage(spec pathspec, args arguments) {
 		case args.has("-N --intent-to-add"):
 			e = r.blurred(e)
 		default:
-			e.maybe = trackedOnly || ignored == unsure && !force && !spec.names(path)
+			e.maybe = trackedOnly || ignored == unsure && !force && !(spec.names(path) && r.succeeded() == yes && !r.printed(someIgnored))
 		}
 		staged = append(staged, e)
 	}

@@ -15,7 +15,8 @@ type stash struct {
 	// changed holds the tracked files that were put away, and untracked the others.
 	changed, untracked []entry
 	// unsure holds the files that may have been either put away or left alone.
-	unsure []entry
+	unsure       []entry
+	hasUntracked bool
 }
 
 func (r *run) stash(args arguments) {
@@ -43,17 +44,35 @@ func (r *run) stash(args arguments) {
 		change = func() { r.stashes = nil; r.giveUp() }
 	}
 	switch succeeded := r.succeeded(); {
-	case hasWord("pop apply", action) && succeeded == no && len(r.stashes) > 0 && len(r.stashes[0].untracked)+len(r.stashes[0].unsure) == 0 &&
-		r.call.Output.Recorded && !r.printed("CONFLICT "):
-	case hasWord("push save", action) && !r.call.Exit.Known && strings.Contains(r.call.Output.Text, ": needs merge"):
-	case hasWord("pop apply", action) && succeeded != yes && !r.printed("No stash entries"):
-		r.perhaps(change)
-		r.doubtConflicts()
+	case hasWord("pop apply", action) && succeeded != yes:
+		r.failedToApply(change)
+	case !r.call.Exit.Known && strings.Contains(r.call.Output.Text, ": needs merge"):
 	case succeeded == yes:
 		change()
 	case succeeded == unsure:
 		r.perhaps(change)
 	}
+}
+
+// failedToApply covers a pop or apply that may have stopped anywhere.
+func (r *run) failedToApply(apply func()) {
+	refused := r.printed("error: Your local changes") && !r.printed("CONFLICT ", "error: could not restore")
+	if r.printed("No stash entries") && !r.call.Maybe || refused && r.succeeded() == no && len(r.stashes) > 0 && !r.stashes[0].hasUntracked {
+		return
+	}
+	if len(r.stashes) > 0 {
+		var blurred []entry
+		for _, e := range r.stashes[0].changed {
+			blurred = append(blurred, r.blurred(r.index.at(e.path)))
+			r.doubt(e.path, dirtying)
+		}
+		defer func() { r.index = r.index.with(blurred...) }()
+	}
+	if r.index.open() && !r.call.Maybe {
+		r.doubtTracked(dirtying)
+	}
+	r.perhaps(apply)
+	r.doubtConflicts()
 }
 
 func (r *run) pushStash(args arguments) {
@@ -70,14 +89,14 @@ func (r *run) pushStash(args arguments) {
 	if args.has("-k --keep-index") {
 		target = r.index
 	}
-	untrackedToo := args.has("-u --include-untracked -a --all")
-	r.putAwayTracked(&saved, spec, target, untrackedToo)
+	saved.hasUntracked = args.has("-u --include-untracked -a --all")
+	r.putAwayTracked(&saved, spec, target)
 	for path, ignored := range r.unlisted(spec, args.has("-a --all")) {
 		switch e := r.onDisk(path); {
-		case r.index.at(path).maybe || ignored == unsure && untrackedToo || r.headFiles().at(path).maybe:
+		case r.index.at(path).maybe || ignored == unsure && saved.hasUntracked || r.headFiles().at(path).maybe:
 			saved.unsure = append(saved.unsure, e)
 			r.doubt(path, dirtying)
-		case untrackedToo && r.headFiles().at(path).blob == nil:
+		case saved.hasUntracked && r.headFiles().at(path).blob == nil:
 			saved.untracked = append(saved.untracked, e)
 			r.put(entry{path: path}, world.Shelve)
 		}
@@ -88,10 +107,13 @@ func (r *run) pushStash(args arguments) {
 	}
 }
 
-func (r *run) putAwayTracked(saved *stash, spec pathspec, target tree, untrackedToo bool) {
+func (r *run) putAwayTracked(saved *stash, spec pathspec, target tree) {
 	for committed, indexed := range pairs(r.headFiles(), r.index) {
 		clean := r.same(committed, indexed) == yes && (indexed.blob == nil || r.matchesDisk(indexed) == yes)
-		if !spec.matches(indexed.path) || clean && !(indexed.maybe && untrackedToo) {
+		if !spec.matches(indexed.path) && r.same(committed, indexed) == no {
+			saved.changed = append(saved.changed, indexed) // all that is staged is saved, though only the selection is undone
+		}
+		if !spec.matches(indexed.path) || clean && !(indexed.maybe && saved.hasUntracked) {
 			continue
 		}
 		e := r.onDisk(indexed.path)

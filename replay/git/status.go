@@ -94,7 +94,7 @@ func (r *run) checkItems(items []item, fromTop bool) (listed map[string]bool, re
 			if r.exists(path); r.index.at(path).blob != nil {
 				c.index = append(c.index, entry{path: path})
 			}
-			if r.headFiles().at(path).maybe && !slices.Contains(items, item{index: 'D', work: ' ', name: it.name}) {
+			if r.headFiles().at(path).maybe && !slices.ContainsFunc(items, it.wasTracked) {
 				c.head = append(c.head, entry{path: path})
 			}
 		default:

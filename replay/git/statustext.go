@@ -20,6 +20,11 @@ type item struct {
 	name, from  string
 }
 
+// wasTracked reports whether other shows that HEAD has the path of it.
+func (it item) wasTracked(other item) bool {
+	return other.from == it.name || other.index == 'D' && other.name == it.name
+}
+
 func isShortStatus(line string) bool {
 	if len(line) < 4 || line[2] != ' ' || line[3] == ' ' {
 		return false
