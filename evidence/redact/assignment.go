@@ -11,10 +11,10 @@ const (
 type strength int
 
 const (
-	plainName    strength = iota
-	weakName              // cacheKey: only a random value counts
-	strongName            // API_TOKEN: any literal with more than words in it counts
-	passwordName          // db_password: any literal counts
+	plainName    strength = iota // apiCallId: nothing counts
+	weakName                     // cacheKey: only a random value counts
+	strongName                   // API_TOKEN: any literal with more than words in it counts
+	passwordName                 // db_password: any literal counts
 )
 
 func nameStrength(name string) strength {
@@ -32,6 +32,8 @@ func nameStrength(name string) strength {
 		return passwordName
 	case ends("secret", "token", "credential", "credentials", "_auth"):
 		return strongName
+	case (ends("_id", "author", "publickey", "public_key") || strings.HasSuffix(name, "Id")) && !strings.Contains(strings.ToLower(name), "secret"):
+		return plainName
 	case ends("key"):
 		if name = strings.TrimRight(name[:len(name)-len("key")], "_-."); ends("api", "secret", "access", "private", "signing", "encryption", "master", "license") {
 			return strongName
@@ -71,7 +73,7 @@ func scanAssignment(text string, at, after int) (Finding, bool) {
 			return Finding{value.start, value.end, Assignment}, true
 		}
 	}
-	if named == weakName && hasPrefixFold(text[at:], "pass") && !hasPrefixFold(text[at:], "passw") {
+	if named == plainName || named == weakName && hasPrefixFold(text[at:], "pass") && !hasPrefixFold(text[at:], "passw") {
 		return Finding{}, false
 	}
 	return randomToken(text, value.start, named)
@@ -166,7 +168,7 @@ func isLiteral(text string, value assigned) bool {
 		// The closing quote of `"password: " + x` opens no value.
 		return strings.IndexByte(" ,)", literal[0]) < 0 && !strings.HasPrefix(literal, `\n`)
 	}
-	if value.operator == ":=" || literal[0] == ':' || literal[0] == '%' && len(literal) <= 4 {
+	if value.operator == ":=" || literal[0] == ':' || literal[0] == '%' && len(literal) <= 4 || literal[0] == '(' && !value.tight {
 		return false
 	}
 	trimmed := strings.TrimLeft(literal, "&*!@[]")
@@ -175,7 +177,8 @@ func isLiteral(text string, value assigned) bool {
 	if head == "" || !isLetter(head[0]) && head[0] != '_' || rest != "" && strings.IndexByte("([{<)}]", rest[0]) < 0 {
 		return strings.ContainsAny(literal, letters+digits)
 	}
-	if len(literal) >= 8 && !wordy(head) && strings.ContainsAny(literal, digits) && !selector(head) {
+	call := strings.HasPrefix(rest, "(") && strings.HasSuffix(rest, ")") && !value.tight
+	if len(literal) >= 8 && !call && !wordy(head) && strings.ContainsAny(literal, digits) && !selector(head) {
 		return true
 	}
 	// What is left is spelled like a variable. It is a value only where a line or a shell word ends with it.
@@ -188,7 +191,7 @@ func isLiteral(text string, value assigned) bool {
 // selector reports whether name reads like pkg.Name or a.b.c.
 func selector(name string) bool {
 	first, _, dotted := strings.Cut(name, ".")
-	return dotted && first != "" && isLetter(first[0]) && (wordy(name) || len(first) <= 10 && first == strings.ToLower(first)) &&
+	return dotted && first != "" && isLetter(first[0]) && (wordy(name) || wordy(first) || !strings.ContainsAny(name, digits) || len(first) <= 10 && first == strings.ToLower(first)) &&
 		len(name) <= longestName && !strings.Contains(name, "-")
 }
 
@@ -207,9 +210,16 @@ func randomToken(text string, start int, named strength) (Finding, bool) {
 	if len(token) < 12 || end < len(text) && strings.IndexByte("([{:", text[end]) >= 0 {
 		return Finding{}, false
 	}
-	quoted := strings.IndexByte("\"'`", text[start-1]) >= 0
-	drawn := random(token) && (named >= strongName && quoted || strings.ContainsAny(token, digits+"+/=") && entropy(token) > 3.5)
-	return Finding{start, end, Assignment}, drawn && (quoted || !selector(token)) && !identifier(token) && !acronyms(token)
+	if !random(token) || identifier(token) || acronyms(token) {
+		return Finding{}, false
+	}
+	quoted, hasWords := strings.IndexByte("\"'`", text[start-1]) >= 0, 5*wordLetters(token) > 2*len(token)
+	argument := strings.Contains(strings.TrimRight(token, "="), "=") && !strings.ContainsAny(token, digits)
+	if !quoted && (selector(token) || argument || hasWords && text[start-1] == ' ' && !strings.ContainsAny(token, "-+/")) {
+		return Finding{}, false // an expression
+	}
+	mixed := strings.ContainsAny(token, digits) || !hasWords && (named >= strongName || strings.ContainsAny(token, "+/="))
+	return Finding{start, end, Assignment}, mixed && (entropy(token) > 3.5 || named >= strongName && quoted)
 }
 
 // acronyms reports whether token is a constant like TLS_AES_128_GCM: short parts, of which several have no digit.

@@ -108,7 +108,8 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		`fmt.Print("password: " + shown)`, "token := lexer.Next()", "key = x509.MarshalPKCS8PrivateKey", "PrivateKey: testRSA2048PrivateKey,",
 		"Authorization: Bearer ${TOKEN}", "Authorization: Bearer <token>", "the Authorization: header is missing", "PWD=/srv/app",
 		"https://host:8080/a@b", "postgres://user:${PASS}@db", "git@host:owner/name.git", `"input_tokens": 123456789012`,
-		`if line == "-----BEGIN RSA PRIVATE` + ` KEY-----" {`, "API_KEY=your_api_key_here", `token = "REDACTED"`,
+		`if line == "-----BEGIN RSA PRIVATE` + ` KEY-----" {`, `"apiCallId":"msg_` + g.String(redacttest.Base62, 24) + `"`, "f(key, usedforsecurity=False)", "secret_key = draw_b58(40)",
+		"API_KEY=your_api_key_here", `token = "REDACTED"`,
 	} {
 		if found := (Redactor{}).Find(text); len(found) > 0 {
 			t.Errorf("%.80q: found %v", text, found)

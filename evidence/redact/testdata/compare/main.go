@@ -25,7 +25,7 @@ import (
 	"example.com/recover/evidence/redact/redacttest"
 )
 
-const firstSeed, seeds = 100, 10
+const firstSeed, seeds = 1000, 20
 
 func main() {
 	rules, err := config.Default()
