@@ -1,0 +1,132 @@
+package bundle
+
+import (
+	"archive/tar"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"filippo.io/age"
+
+	"example.com/recover/evidence"
+	"example.com/recover/ledger"
+	"example.com/recover/replay"
+	"example.com/recover/reports"
+)
+
+// The members of the encrypted archive, in this order. The recovered files follow, in the folders of a replay's output.
+const (
+	contentsMember = "contents.json"
+	recordsFolder  = "records/"
+	objectsFolder  = "objects/"
+)
+
+// contents is the first member. Unlike the index it is not redacted, since side files are found by their origin.
+type contents struct {
+	Root evidence.Path `json:"root"`
+	// Origins has the place of each file in records/, whose name is its number here.
+	Origins []string `json:"origins"`
+	// Base is the git base as the ledger remembers it.
+	Base json.RawMessage `json:"base,omitempty"`
+}
+
+// ParseRecipients takes age public keys, or the names of files that list them.
+func ParseRecipients(typed []string) ([]age.Recipient, error) {
+	var all []age.Recipient
+	for i, text := range typed {
+		if !strings.HasPrefix(text, "age1") {
+			listed, _ := os.ReadFile(text)
+			text = string(listed)
+		}
+		// The library's error may quote what it was given, which may be a private key.
+		recipients, err := age.ParseRecipients(strings.NewReader(text))
+		if err != nil {
+			return nil, fmt.Errorf("recipient %d is neither an age public key (age1…) nor a file of them", i+1)
+		}
+		all = append(all, recipients...)
+	}
+	return all, nil
+}
+
+func (b *builder) writeContent(ctx context.Context, w io.Writer, recipients []age.Recipient) error {
+	encrypted, err := age.Encrypt(w, recipients...)
+	if err != nil {
+		return err
+	}
+	err = writeArchive(encrypted, func(archive *tar.Writer) error {
+		if err := b.addEvidence(ctx, archive); err != nil {
+			return err
+		}
+		return b.addFiles(archive)
+	})
+	return cmp.Or(err, encrypted.Close())
+}
+
+func addText(archive *tar.Writer, name string, mode int64, text string) error {
+	return addMember(archive, name, mode, int64(len(text)), strings.NewReader(text))
+}
+
+func (b *builder) addEvidence(ctx context.Context, archive *tar.Writer) error {
+	l := b.recovery.Ledger
+	base, err := json.Marshal(b.recovery.Base.Base)
+	if err != nil {
+		return err
+	}
+	listed := contents{Root: b.recovery.Root, Base: base, Origins: origins(b.sources)}
+	first, err := json.Marshal(listed)
+	if err := cmp.Or(err, addText(archive, contentsMember, 0o600, string(first))); err != nil {
+		return err
+	}
+	for i, source := range b.sources {
+		if err := cmp.Or(ctx.Err(), addMember(archive, fmt.Sprint(recordsFolder, i), 0o600, source.Size, l.Content(source))); err != nil {
+			return err
+		}
+	}
+	for _, id := range b.recovery.Used.Used() {
+		object, _ := b.recovery.Used.Object(id)
+		if err := addText(archive, objectsFolder+id+"."+string(object.Kind), 0o600, object.Data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func origins(sources []ledger.Source) []string {
+	all := make([]string, len(sources))
+	for i, source := range sources {
+		all[i] = source.Origin
+	}
+	return all
+}
+
+func (b *builder) addFiles(archive *tar.Writer) error {
+	fragments := make([]replay.File, len(b.recovery.Fragments))
+	for i, fragment := range b.recovery.Fragments {
+		fragments[i] = fragment.File
+	}
+	for _, folder := range []struct {
+		name    string
+		entries []reports.Entry
+		files   []replay.File
+	}{
+		{"tree/", b.coverage.Files, b.recovery.Files}, {"lost/", b.coverage.Lost, b.recovery.Lost},
+		{"later/", b.coverage.Later, b.recovery.Later}, {"fragments/", b.coverage.Fragments, fragments},
+	} {
+		for i, file := range folder.files {
+			mode := int64(0o644)
+			if file.Executable {
+				mode = 0o755
+			}
+			if file.Status != replay.Missing {
+				if err := addText(archive, folder.name+folder.entries[i].Name(), mode, file.Content); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
