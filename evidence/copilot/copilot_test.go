@@ -82,7 +82,7 @@ func TestImagesBelongToTheirPrompt(t *testing.T) {
 }
 
 func TestOnlyPlainTargetsAreSureToBeNoted(t *testing.T) {
-	for script, want := range map[string][]evidence.Path{"echo a >> f && cat g": {"/w/f"}, "cd d; echo a > f": nil, "cat f": nil, "rm f": {"/w/f"}} {
+	for script, want := range map[string][]evidence.Path{"echo a >> f && cat g": {"/w/f"}, "cd d; echo a > f": nil, "cat f": nil, "ls; touch f": {"/w/f"}, "gofmt -w f &": nil} {
 		if got := plainTargets(script, "/w"); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v", script, got)
 		}

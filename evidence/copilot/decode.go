@@ -129,6 +129,8 @@ func (c *call) view() []evidence.Action {
 	first, last := max(int(bounds[0].Int()), 1), int(bounds[1].Int())
 	hunks, _ := rendered.Hunks(c.detail()) // what is not a diff has no hunks
 	switch {
+	case len(hunks) != 1 && c.result.Get("toolTelemetry", "properties", "viewType").Is("file"):
+		return toolcall.Observe(c.Path, evidence.Exists{})
 	case len(hunks) != 1:
 		return nil
 	case c.text == c.detail() && !bounds[0].Exists():
@@ -223,8 +225,12 @@ func (c *call) run() evidence.Run {
 		if c.Dir.Windows() {
 			run.Output.Hidden |= evidence.LineEndings | evidence.CodePage
 		}
-		if c.polled || strings.HasPrefix(c.text, "Output too large") {
-			run.Output = evidence.Output{}
+		if strings.HasPrefix(c.text, "Output too large") {
+			_, run.Output.Text, _ = rendered.Marker("Preview (first # chars):\n").Around(run.Output.Text)
+			run.Output.Cut = true
+		}
+		if c.polled {
+			run.Output = evidence.Output{} // each poll may hold only what was new
 		}
 	}
 	return run

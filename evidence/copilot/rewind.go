@@ -9,6 +9,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
 
@@ -33,16 +34,24 @@ func (c *call) touched() []evidence.Path {
 	return nil
 }
 
-// plainTargets gives the words of a script's first command that may be files which it plainly writes.
+// plainTargets gives the words of a script that may be files which it plainly writes.
+// The store loses track at a change of folder, in a heredoc and in the background.
 func plainTargets(script string, dir evidence.Path) []evidence.Path {
-	command := script[:strings.IndexAny(script+"\n", ";&|\n")]
-	words := strings.Fields(command)
-	rewrites := slices.ContainsFunc([]string{"rm ", "sed -i", "perl -pi", "gofmt -w ", "git checkout -- "},
-		func(start string) bool { return strings.HasPrefix(command, start) })
+	script, _, _ = strings.Cut(script, "<<")
+	if strings.Contains(script+"\n", " &\n") || strings.Contains(script, " & ") {
+		return nil
+	}
 	var targets []evidence.Path
-	for i := 1; i < len(words); i++ {
-		if rewrites || words[i-1] == ">" || words[i-1] == ">>" {
-			targets = append(targets, dir.Resolve(words[i]))
+	for command := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }) {
+		words := strings.Fields(command)
+		if slices.ContainsFunc(words, func(word string) bool { return word == "cd" || word == "(cd" || word == "pushd" }) {
+			break
+		}
+		rewrites := rendered.Opens(strings.TrimSpace(command), "rm ", "touch ", "tee ", "sed -i", "perl -pi", "gofmt -w ", "git checkout -- ")
+		for i := 1; i < len(words); i++ {
+			if rewrites || words[i-1] == ">" || words[i-1] == ">>" {
+				targets = append(targets, dir.Resolve(words[i]))
+			}
 		}
 	}
 	return targets
