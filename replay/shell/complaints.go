@@ -53,10 +53,14 @@ var fatalComplaints = [...]string{
 	"no matches found", "= not found", "event not found",
 }
 
+func isZshRefusal(complaint string) bool {
+	return strings.Contains(complaint, "no matches found") || strings.HasSuffix(complaint, "= not found")
+}
+
 // refusedByZsh finds a command that zsh did not start, because a pattern had no match or "=word" named no program.
 // Only a program's failure lets the script go on.
 func (sh *shell) refusedByZsh(call *syntax.CallExpr) bool {
-	if len(call.Args) < 2 || !strings.Contains(sh.run.Output.Text, " found") || len(sh.shellComplaints()) == 0 {
+	if len(call.Args) < 2 || !strings.ContainsAny(sh.run.Script, "*?[=") || !slices.ContainsFunc(sh.shellComplaints(), isZshRefusal) {
 		return false
 	}
 	for _, word := range call.Args[1:] {

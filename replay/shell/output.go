@@ -62,7 +62,7 @@ func (c *command) receive(part transcript.Part, stretch transcript.Stretch) bool
 	for _, found := range part.Findings(stretch) {
 		c.findings = append(c.findings, world.Observe(found))
 	}
-	return len(c.findings) > 0 && slices.ContainsFunc(c.effects[c.firstEffect:], isChange)
+	return len(c.findings) > 0 && slices.ContainsFunc(c.effects[c.firstEffect:], c.matters)
 }
 
 func (p *pass) insertFindings() {

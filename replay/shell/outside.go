@@ -10,6 +10,7 @@ import (
 	"example.com/recover/evidence"
 	"example.com/recover/replay/patch"
 	"example.com/recover/replay/shell/flags"
+	"example.com/recover/replay/shell/perl"
 	"example.com/recover/replay/shell/python"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
@@ -23,11 +24,7 @@ func (c *command) python() evidence.Exit {
 	return c.interpret(python.Run)
 }
 
-func refuseAll(world.Call, world.Disk) (world.Reply, error) {
-	return world.Reply{Unmodelled: true}, errors.ErrUnsupported
-}
-
-func (c *command) perl() evidence.Exit { return c.interpret(refuseAll) }
+func (c *command) perl() evidence.Exit { return c.interpret(perl.Run) }
 
 func (c *command) windowsProgram() evidence.Exit {
 	c.giveUp(spelled(strings.Join(c.args, " ")), c.name)
@@ -45,7 +42,10 @@ const (
 func (c *command) runGit() evidence.Exit {
 	operands := flags.Spec{Short: "C:c:", InOrder: true}.Parse(c.args).Operands
 	verb := " " + strings.Join(operands[:min(1, len(operands))], "") + " "
-	c.listens, c.movesGit = true, !strings.Contains(readingGit, verb)
+	reads, dir := strings.Contains(readingGit, verb), c.folder()
+	// Only a repository in or around the project is worth a second pass.
+	c.listens = c.Root.Contains(dir) || dir.Contains(c.Root) || slices.Contains(c.args, "-C") || c.steps < 10
+	c.movesGit = c.listens && !reads
 	if c.past != nil {
 		c.heard, c.heardAlone = c.past.heard, c.past.heardAlone
 	} else if c.out == &c.terminal {
@@ -63,7 +63,7 @@ func (c *command) runGit() evidence.Exit {
 	}
 	switch {
 	case strings.Contains(silentGit, verb) && c.out == &c.terminal && !slices.Contains(c.args, "-v"):
-	case c.movesGit:
+	case !reads:
 		c.chatter(ofText(reply.Stdout))
 	default:
 		c.show(ofText(reply.Stdout))

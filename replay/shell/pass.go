@@ -157,6 +157,21 @@ func isChange(effect world.Effect) bool {
 	return true
 }
 
+// matters reports whether a change is worth the work of finding out if it happened. A long script's work outside the project is not.
+func (p *pass) matters(effect world.Effect) bool {
+	switch e := effect.(type) {
+	case world.Write:
+		return p.Root.Contains(e.Path) || !e.Text.IsUnknown() && p.steps < 20
+	case world.Maybe:
+		return p.matters(e.Effect)
+	case world.SetMode:
+		return p.Root.Contains(e.Path)
+	case world.Doubt:
+		return p.Root.Contains(e.Path) || e.Path.Contains(p.Root)
+	}
+	return isChange(effect)
+}
+
 func destroys(effect world.Effect) bool {
 	switch e := effect.(type) {
 	case world.Maybe:
@@ -185,7 +200,7 @@ func (sh *shell) record(certain bool, effects ...world.Effect) {
 			effect = write
 		}
 		if !certain {
-			effect, sh.contingent = perhaps(effect), sh.contingent || !sh.certain() && isChange(effect)
+			effect, sh.contingent = perhaps(effect), sh.contingent || !sh.certain() && sh.matters(effect)
 		}
 		if !sh.destroyed && destroys(effect) {
 			sh.destroyed, sh.changedDir = true, sh.pwd.Key() != sh.run.Dir.Key()

@@ -184,6 +184,7 @@ func TestUnknownSpreads(t *testing.T) {
 	setting{}.check(t, []example{
 		{"cat > f <<EOF\nkept\nbuilt $(date)\nkept too\nEOF", "0", "f=kept|…kept too|"},
 		{"echo $NEVER_SET > f", "0", "f=…"},
+		{`echo "hello ${name}!" > f`, "0", "f=hello !|~"},
 		{"echo x >> unheard", "0", "unheard=…x|"},
 		{"touch unheard", "0", "unheard=…"},
 		{"mkdir d && touch d/f && echo x >> d/g", "0", "mkdir fresh d; d/f=; d/g=x|"},
@@ -330,7 +331,7 @@ func TestOtherSystems(t *testing.T) {
 func TestScriptsAndPatches(t *testing.T) {
 	setting{files: map[string]string{"/tmp/s.sh": "#!/usr/bin/env bash\ncd \"$1\" && echo $SHARED$own > f\n", "vars": "v=1\n"}}.check(t, []example{
 		{"SHARED=x own= /tmp/s.sh src", "0", "saw /tmp/s.sh Mode{true}; src/f=x|"},
-		{"own=y; SHARED=x bash /tmp/s.sh src", "0", "src/f=…"},
+		{"own=y; SHARED=x bash /tmp/s.sh src", "0", "src/f=x|~"},
 		{`python3 -c "open('f', 'w').write(open('a.txt').read().upper())"; cat g`, "0 x\n", "f=ONE|TWO|; saw g 1:x|$"},
 		{"python3 unheard.py a.txt", "0", "doubt a.txt"},
 		{". ./vars; echo $v > f", "0", "f=1|"},

@@ -94,6 +94,16 @@ func asText(value string) text.Text {
 	if isKnown(value) {
 		return text.Exact(value)
 	}
+	// The environment has no lower-case names to speak of, so such a variable was most likely empty.
+	guessed := fillKind(value, neverSet, func(name string) string {
+		if strings.ToUpper(name) != name {
+			return ""
+		}
+		return hole(neverSet, name)
+	})
+	if guessed != value {
+		return asText(guessed).Doubted(text.UncertainEdit)
+	}
 	var runs []text.Text
 	for rest := fill(value, func(holeKind, string) string { return "\x00" }); ; {
 		at := strings.IndexByte(rest, 0)

@@ -143,8 +143,13 @@ func hasFlag(args []string, flags string) bool {
 }
 
 func listed(list, word string) bool {
-	for item := range strings.FieldsSeq(list) {
-		if item == word {
+	for at := 0; word != "" && at < len(list); at++ {
+		i := strings.Index(list[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		if end := at + len(word); (at == 0 || list[at-1] == ' ') && (end == len(list) || list[end] == ' ') && !strings.Contains(word, " ") {
 			return true
 		}
 	}

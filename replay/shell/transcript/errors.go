@@ -130,6 +130,9 @@ func Complaints(output, program string) []string {
 // ShellComplaints lists the lines in which the shell itself reports a failure.
 func ShellComplaints(output string) []string {
 	var found []string
+	if !strings.Contains(output, "h:") && !strings.Contains(output, "):") && !strings.Contains(output, ": line ") {
+		return nil
+	}
 	for line := range strings.Lines(output) {
 		line = line[max(strings.Index(line, "bash: line "), 0):]
 		if speaker, message, ok := strings.Cut(line, ":"); ok && Errors(nil).speaks(speaker, message) {
