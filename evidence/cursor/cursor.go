@@ -89,20 +89,31 @@ func (Reader) Index(data []byte, index *evidence.Index) error {
 	return nil
 }
 
-// findWorkspace takes the folder whose path gives the project's name. For a transcript that has left its store,
-// it takes the folder around all that the calls name.
+// findWorkspace takes the folder whose path gives the project's name in the store.
+// Until one is found, it takes the folder around what the calls name, short of one that holds a user's other projects.
 func findWorkspace(setting *evidence.Setting, input jsontree.Node) {
-	named := evidence.ParsePath(input.Any("target_directory", "working_directory").String())
-	if named == "" {
-		named = evidence.ParsePath(input.Any("path", "file_path").String()).Dir()
+	named := cmp.Or(evidence.ParsePath(input.Any("target_directory", "working_directory").String()),
+		evidence.ParsePath(input.Any("path", "file_path").String()).Dir())
+	if _, own, ok := strings.Cut(string(named), "/.cursor/projects/"); ok {
+		project, _, _ := strings.Cut(own, "/")
+		setting.Variant = cmp.Or(setting.Variant, project)
+		named = setting.Workspace
 	}
+	if setting.Workspace != "" && strings.EqualFold(slug(setting.Workspace), setting.Variant) {
+		return
+	}
+	var around evidence.Path
 	for folder := named; folder != folder.Dir() && folder != folder.Home(); folder = folder.Dir() {
-		if setting.Variant != "" && strings.EqualFold(slug(folder), setting.Variant) ||
-			setting.Variant == "" && !strings.Contains(string(named), "/.cursor/") && folder.Contains(cmp.Or(setting.Workspace, folder)) {
-			setting.Workspace, setting.Dir = folder, folder
-			return
+		if strings.EqualFold(slug(folder), setting.Variant) {
+			around = folder
+			break
+		}
+		if around == "" && folder.Contains(cmp.Or(setting.Workspace, folder)) && (folder == named || folder.Dir() != folder.Home()) {
+			around = folder
 		}
 	}
+	setting.Workspace = cmp.Or(around, setting.Workspace)
+	setting.Dir = setting.Workspace
 }
 
 func slug(folder evidence.Path) string {

@@ -28,4 +28,11 @@ func TestRequestsHaveNoRecordedOutcome(t *testing.T) {
 	}
 }
 
+func TestAStrayPathDoesNotWidenTheProject(t *testing.T) {
+	lines := use("Read", `{"path":"/home/u/code/app/a"}`) + use("Read", `{"path":"/home/u/code/other/a"}`) + use("Shell", `{"command":"ls"}`)
+	readertest.Source{Lines: []byte(lines)}.Check(t, Reader{}, []readertest.Want{
+		readertest.Event(evidence.Unrecorded, evidence.Run{Shell: evidence.Bash, Script: "ls", Dir: "/home/u/code/app"}),
+	})
+}
+
 func FuzzReader(f *testing.F) { readertest.Fuzz(f, Reader{}, transcript) }
