@@ -128,6 +128,8 @@ func changeExamples() []example {
 			want: wants{event(evidence.Failure, saw(evidence.Exists{}), asked)}},
 		{name: "edit of a changed file", lines: edit + failed("<tool_use_error>File has been modified since read, either"),
 			want: wants{event(evidence.Denied, saw(evidence.Changed{}), asked)}},
+		{name: "edit of an unread empty file", lines: use("Edit", `"file_path":"f","old_string":"","new_string":"a"`) + failed("File has been unexpectedly modified."),
+			want: wants{event(evidence.Denied, evidence.Write{Path: file, Content: "a"})}},
 		{name: "edits that create", lines: use("MultiEdit", `"file_path":"f","edits":[{"old_string":"","new_string":"a"},{"old_string":"a","new_string":"b"}]`) + told("ok"),
 			want: wants{event(success, evidence.Write{Path: file, Content: "a"}, asked)}},
 		{name: "notebook with no content", lines: use("NotebookEdit", `"notebook_path":"f"`) + told("ok"),

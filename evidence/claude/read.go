@@ -118,7 +118,9 @@ func (c *call) observeRefusal() {
 	switch refusal := c.result.refusal(); {
 	case strings.HasPrefix(refusal, "File does not exist"):
 		c.observe(c.path(), evidence.Absent{})
-	case rendered.Opens(refusal, "File has been modified since read", "File has been unexpectedly modified"):
+	case strings.HasPrefix(refusal, "File has been modified since read"),
+		// An empty file that was never read gets this answer too.
+		strings.HasPrefix(refusal, "File has been unexpectedly modified") && (len(c.input.edits) == 0 || c.input.edits[0].Old != ""):
 		c.observe(c.path(), evidence.Changed{})
 	case rendered.Opens(refusal, "File content (", "File is not valid UTF-8", "String to replace not found", "Found "):
 		c.observe(c.path(), evidence.Exists{})
