@@ -14,10 +14,10 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"example.com/recover/evidence"
 	"example.com/recover/evidence/stores"
 	"example.com/recover/ledger"
 	"example.com/recover/ledger/ingest"
+	"example.com/recover/replay/project"
 )
 
 const (
@@ -27,10 +27,30 @@ const (
 	quickIngest = 8 << 20
 )
 
-// ingestFlags narrow an ingest.
-type ingestFlags struct {
-	root  evidence.Path
-	since time.Time
+// ingestFlags narrow an ingest, or make it one of a snapshot.
+type ingestFlags struct{ root, since, snapshot, taken string }
+
+func (f ingestFlags) request(ledgerPath string, paths []string) (request ingest.Request, err error) {
+	request = ingest.Request{Ledger: ledgerPath, Readers: stores.Readers(), User: stores.CurrentUser(), Paths: paths, Snapshot: f.snapshot}
+	if f.snapshot != "" && (f.root == "" || len(paths) > 0) {
+		return request, usagef("--snapshot needs --root and --taken, and takes no other PATH")
+	}
+	if f.root != "" {
+		request.Root = project.Resolve(f.root, project.Here())
+	}
+	if f.taken != "" {
+		if request.Taken, err = project.ParseTime(f.taken, time.Now()); err != nil {
+			return request, usagef("--taken: %w", err)
+		}
+	}
+	if f.since != "" {
+		since, err := project.ParseTime(f.since, time.Now())
+		if err != nil {
+			return request, usagef("--since: %w", err)
+		}
+		request.Since = since.UTC()
+	}
+	return request, nil
 }
 
 func newIngestCommand() *cobra.Command {
@@ -44,7 +64,9 @@ With no PATH, your own agents' records are found. A PATH is a record file (also 
 a folder, zip or tar of them, a copy of a home folder, or another ledger, even a damaged one.
 Running it again adds only what is new.`,
 		Example: `  recover ingest
-  recover ingest --ledger /mnt/usb/ledger.db /mnt/old-laptop/Users/me`,
+  recover ingest --ledger /mnt/usb/ledger.db /mnt/old-laptop/Users/me
+  recover ingest --root ~/src/app --since "3 days ago"
+  recover ingest --snapshot app-backup.tar.gz --root ~/src/app --taken "2026-11-01 18:00"`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			path, err := ledgerPath(cmd)
@@ -59,6 +81,12 @@ Running it again adds only what is new.`,
 			return cmp.Or(c.result(summary, func() { printIngestSummary(c.stdout, summary) }), refusal(summary))
 		},
 	}
+	cmd.Flags().StringVar(&flags.root, "root", "", "store only the records that touch the project at this recorded `PATH`")
+	cmd.Flags().StringVar(&flags.since, "since", "", "store only the record files written since `TIME`")
+	cmd.Flags().StringVar(&flags.snapshot, "snapshot", "", "store a backup of --root, a `DIR_OR_ARCHIVE`, as dated evidence")
+	cmd.Flags().StringVar(&flags.taken, "taken", "", "the `TIME` at which the project was as the snapshot shows it")
+	cmd.MarkFlagsRequiredTogether("snapshot", "taken")
+	cmd.MarkFlagsMutuallyExclusive("snapshot", "since")
 	return cmd
 }
 
@@ -70,9 +98,11 @@ func ledgerPath(cmd *cobra.Command) (string, error) {
 }
 
 func runIngest(cmd *cobra.Command, ledgerPath string, paths []string, flags ingestFlags) (*ingest.Summary, error) {
-	plan, err := ingest.Prepare(cmd.Context(), ingest.Request{
-		Ledger: ledgerPath, Readers: stores.Readers(), User: stores.CurrentUser(), Paths: paths, Root: flags.root, Since: flags.since,
-	})
+	request, err := flags.request(ledgerPath, paths)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := ingest.Prepare(cmd.Context(), request)
 	if err != nil {
 		return nil, err
 	}

@@ -225,7 +225,7 @@ func (f *Found) locate(top string, member *File) (home, gitDir string) {
 
 func isLoose(top, origin string, homes map[string]bool) bool {
 	for dir := path.Dir(origin); len(dir) >= len(top); dir = path.Dir(dir) {
-		if homes[dir] || holdsNoRecords(path.Base(dir)) {
+		if homes[dir] || isIgnored(path.Base(dir)) {
 			return false
 		}
 	}

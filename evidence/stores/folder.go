@@ -45,12 +45,17 @@ func (d *folder) Stat(name string) (fs.FileInfo, error) {
 	return info, err
 }
 
+func (d *folder) isFolder(name string) bool {
+	info, err := d.Stat(path.Clean(name))
+	return err == nil && info.IsDir()
+}
+
 // ReadDir implements fs.ReadDirFS. A link is listed as what it leads to.
 func (d *folder) ReadDir(name string) ([]fs.DirEntry, error) {
 	if entries, known := d.listings[name]; known || d.found.ctx.Err() != nil {
 		return entries, nil
 	}
-	if info, err := d.Stat(name); err != nil || !info.IsDir() {
+	if !d.isFolder(name) {
 		return nil, nil
 	}
 	listed, err := fs.ReadDir(d.FS, name)
@@ -109,15 +114,14 @@ func (d *folder) addLoose(dir string) {
 		switch name := path.Join(dir, entry.Name()); {
 		case !entry.IsDir():
 			d.addEntry(name, entry, Records, place{})
-		case !holdsNoRecords(entry.Name()) && !d.found.known[path.Join(d.top, name)] && !d.addHome(name):
+		case !isIgnored(entry.Name()) && !d.found.known[path.Join(d.top, name)] && !d.addHome(name):
 			d.addLoose(name)
 		}
 	}
 }
 
-func holdsNoRecords(folderName string) bool {
-	return folderName == ".git" || folderName == "node_modules"
-}
+// isIgnored knows the names of large folders that hold neither records nor anyone's work.
+func isIgnored(name string) bool { return name == ".git" || name == "node_modules" }
 
 // addHome adds the stores below dir, and reports whether they held anything.
 func (d *folder) addHome(dir string) (held bool) {
@@ -132,14 +136,14 @@ func (d *folder) addHome(dir string) (held bool) {
 }
 
 func (d *folder) addStore(dir string, p place) (held bool) {
-	if info, err := d.Stat(dir); err != nil || !info.IsDir() {
+	if !d.isFolder(dir) {
 		return false
 	}
 	for kind, patterns := range p.patterns() {
 		for _, pattern := range patterns {
 			// It fails only on a bad pattern; what cannot be read is noted by ReadDir.
 			_ = doublestar.GlobWalk(d, path.Join(literal(dir), pattern), func(name string, entry fs.DirEntry) error {
-				if entry.IsDir() == (Kind(kind) == GitDir) {
+				if Kind(kind) != GitDir && !entry.IsDir() || Kind(kind) == GitDir && d.isFolder(name+objectsFolder) {
 					d.addEntry(name, entry, Kind(kind), p)
 					held = true
 				}

@@ -12,12 +12,14 @@ import (
 	"example.com/recover/evidence/opencode"
 	"example.com/recover/evidence/pi"
 	"example.com/recover/evidence/qwen"
+	"example.com/recover/evidence/snapshot"
 )
 
 // Readers lists every recorder that is understood. The first to claim a file reads it.
 func Readers() []evidence.Reader {
 	return []evidence.Reader{
 		events.Reader{},
+		snapshot.Reader{},
 		qwen.Reader{},
 		claude.Reader{},
 		codex.Reader{},

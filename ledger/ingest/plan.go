@@ -25,6 +25,9 @@ type Request struct {
 	// Root leaves out the records that do not touch it, and Since those last written before it.
 	Root  evidence.Path
 	Since time.Time
+	// Snapshot, if set, is the only thing read: a folder or archive that shows Root as it was at the time Taken.
+	Snapshot string
+	Taken    evidence.Time
 }
 
 // Plan is an ingest that has looked around and written nothing yet.
@@ -66,6 +69,9 @@ func Prepare(ctx context.Context, request Request) (*Plan, error) {
 	seen, err := plan.consultLedger(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if request.Snapshot != "" {
+		return plan, plan.findSnapshot(ctx)
 	}
 	if plan.found, err = stores.Find(ctx, request.Readers, request.User, request.Paths); err != nil {
 		return nil, err
@@ -150,16 +156,22 @@ func (plan *Plan) Run(ctx context.Context, progress func(bytes int64)) (*Summary
 		return nil, err
 	}
 	summary, err := write(ctx, l, plan.request.Readers, func(p *pipeline) error {
-		p.root, p.progress = plan.request.Root, progress
+		p.progress = progress
 		p.summary.LeftOut, p.summary.Skipped = plan.leftOut, append(p.summary.Skipped, plan.found.Skipped...)
+		if plan.request.Snapshot != "" {
+			return p.storeSnapshot(ctx, plan)
+		}
+		p.root = plan.request.Root
 		for _, agent := range plan.unchanged {
 			p.summary.agent(agent).Unchanged++
 		}
-		if err := p.writer.SetUnfinished(len(plan.todo) > 0); err != nil {
-			return err
-		}
-		if err := p.storeFiles(ctx, plan.todo); err != nil {
-			return err
+		if len(plan.todo) > 0 {
+			if err := p.writer.SetUnfinished(true); err != nil {
+				return err
+			}
+			if err := p.storeFiles(ctx, plan.todo); err != nil {
+				return err
+			}
 		}
 		return p.writer.SetUnfinished(false)
 	})
