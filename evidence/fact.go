@@ -73,7 +73,10 @@ type Absent struct{}
 
 // Changed says that the file is no longer what the agent last saw or wrote.
 // A change in the records since then explains it; otherwise it is an unseen change.
-type Changed struct{}
+type Changed struct {
+	// Reread says that the recorder took in the new content, so that its next notice is about a further change.
+	Reread bool
+}
 
 func (View) fact()    {}
 func (Digest) fact()  {}

@@ -26,7 +26,7 @@ func (e *engine) result() (*Result, error) {
 	}
 	a := &assembly{engine: e, moment: at, fragments: map[*fragment]bool{}, setAside: map[*version]bool{}}
 	a.Result = Result{
-		Root: e.root, Moment: moment, Changes: e.changes, Commits: at.repo.Commits(),
+		Root: e.root, Moment: moment, Changes: e.changes, Commits: at.repo.Commits(), Head: at.repo.Head(),
 		Sessions: e.tally.sessions, Commands: e.tally.commandCounts(), First: e.tally.first, Last: e.tally.last,
 	}
 	if start, ok := e.repo.BaseCommit(); ok {

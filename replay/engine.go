@@ -10,23 +10,21 @@ import (
 	"example.com/recover/replay/world"
 )
 
-// Run replays events, which must be in timeline order and may be asked for twice.
+// Run replays events, which must be in timeline order and may be asked for more than once.
 func Run(events iter.Seq2[*evidence.Event, error], repo *git.Repo, options Options) (*Result, error) {
-	e, err := play(events, repo, reformats{}, options)
-	if err != nil {
-		return nil, err
-	}
 	// A record can tell late what held from the start: the base commit, or a session's formatter.
-	better, found := e.repo.Again()
-	if found {
-		repo = better
-	}
-	if found || len(e.reformats) > 0 {
-		if e, err = play(events, repo, e.reformats, options); err != nil {
+	for known := (reformats{}); ; {
+		informed := len(known) > 0
+		e, err := play(events, repo, known, options)
+		if err != nil {
 			return nil, err
 		}
+		if better, found := e.repo.Again(); found {
+			repo = better
+		} else if informed || len(known) == 0 {
+			return e.result()
+		}
 	}
-	return e.result()
 }
 
 // engine is a replay in progress.

@@ -46,6 +46,7 @@ func (e *engine) noteIncident(losses []*loss, before checkpoint) {
 			in.Kind = Delete
 		}
 	}
+	in.hitRoot = in.hitRoot || len(in.hits) > 0 && !e.node(e.root).holdsFile()
 	if in.Lines == 0 && !(in.hitRoot && len(in.hits) > 0) {
 		if !e.unknownTarget {
 			return

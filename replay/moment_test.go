@@ -19,6 +19,7 @@ func TestMoment(t *testing.T) {
 	}{
 		{name: "no incident", story: work, kind: replay.EndOfRecords, files: "c src/a src/b"},
 		{name: "a wipe above the root", story: work.sh("cd src && rm -rf ../.."), kind: replay.Guessed, files: "c src/a src/b"},
+		{name: "a small project emptied", story: story{}.write("a", "a\n").sh("rm -rf *"), kind: replay.Guessed, files: "a"},
 		{name: "a wipe with no result", story: work.with(evidence.Unknown, bash("rm -rf src")), kind: replay.Guessed, files: "c src/a src/b"},
 		{name: "a stub after the wipe", story: work.sh("rm -r src").write("src/a", "stub\n"), kind: replay.Guessed, files: "c src/a src/b", later: "src/a"},
 		{name: "more work after than was lost", story: work.sh("rm -r src").write("d", numbered("d", 70)), kind: replay.EndOfRecords, files: "c d", lost: "src/b src/a"},

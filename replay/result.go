@@ -19,6 +19,7 @@ type Result struct {
 	// Base is the commit that gave the starting tree, if any; Commits are those beyond it, up to the moment.
 	Base      *git.Start
 	Commits   []git.Commit
+	Head      git.Head
 	Changes   []Change
 	Incidents []Incident
 	// Histories has every path that the project ever held.

@@ -103,6 +103,16 @@ func (n *node) file() *version {
 	return nil
 }
 
+// holdsFile reports whether any of the project's files is at or below n.
+func (n *node) holdsFile() bool {
+	for _, child := range n.children {
+		if child.holdsFile() {
+			return true
+		}
+	}
+	return n.inProject() && n.file() != nil
+}
+
 // walk visits n and everything below it, in order of name.
 func (n *node) walk(visit func(*node)) {
 	visit(n)

@@ -13,7 +13,7 @@ import (
 func (t Text) inForm(view evidence.View) evidence.View {
 	data, whole := t.Whole()
 	known := view.Hidden & evidence.Form &^ t.Hidden()
-	if !whole || known == 0 || view.Hidden.Has(evidence.LineEndSpace) && known == evidence.LineEndings {
+	if !whole || known == 0 {
 		return view
 	}
 	if !utf8.ValidString(data) {
@@ -32,6 +32,21 @@ func (t Text) inForm(view evidence.View) evidence.View {
 	}
 	view.Hidden &^= known
 	return view
+}
+
+// endsLinesWithLF reports whether t proves that the file's line ending is a plain LF.
+func (t Text) endsLinesWithLF() bool {
+	data, whole := t.Whole()
+	return whole && !t.Hidden().Has(evidence.LineEndings) && strings.Contains(data, "\n") && !strings.Contains(data, "\r")
+}
+
+// proving takes traits off every line.
+func (t Text) proving(traits evidence.Hidden) Text {
+	pieces := t.pieces()
+	for i := range pieces {
+		pieces[i].hidden &^= traits
+	}
+	return t.rebuilt(pieces, t.end)
 }
 
 func toCRLF(data string) string {

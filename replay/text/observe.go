@@ -57,6 +57,9 @@ func (t Text) observe(view evidence.View) (Text, Match, int) {
 		t, counted = t.withBreaks(view.Breaks, UnseenChange)
 	}
 	next, match, at := t.place(view)
+	if view.Hidden.Has(evidence.TrailingBlanks|evidence.LineEndSpace) && t.endsLinesWithLF() && !strings.Contains(view.Text, "\r") {
+		next = next.proving(evidence.LineEndings) // trimming hides an ending too, and that also carries over
+	}
 	if view.Breaks > 0 && !view.AtEnd {
 		next, _ = next.withBreaks(view.Breaks, Drifted)
 	}
