@@ -18,7 +18,10 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 	}
 	run := r.begin(0, now, disk)
 	if !run.started {
-		run.setOut(event)
+		if run.noteFirstBranch(event); !slices.ContainsFunc(event.Actions, needsStart) {
+			return nil, run.end()
+		}
+		run.setOut()
 	}
 	if run.worked && (event.Session != run.session || slices.ContainsFunc(event.Actions, isPrompt)) {
 		run.watched, run.worked = false, false
@@ -34,7 +37,8 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 			run.snapshot(action)
 		case evidence.Context:
 		default:
-			run.worked = true
+			_, seenOnly := action.(evidence.Observe)
+			run.worked, run.active = true, run.active || !seenOnly
 			run.locateBy(action)
 		}
 	}
@@ -43,7 +47,7 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 
 func (r *Repo) concerns(event *evidence.Event, now evidence.Time) bool {
 	main := r.states[0]
-	if !main.worked || event.Session != r.session || main.due(now) || len(main.otherTops) > 0 {
+	if !main.worked || event.Session != r.session || !main.active || main.due(now) || len(main.otherTops) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(event.Actions, func(action evidence.Action) bool {
@@ -53,6 +57,27 @@ func (r *Repo) concerns(event *evidence.Event, now evidence.Time) bool {
 		}
 		return isPrompt(action)
 	})
+}
+
+// needsStart is false for what comes before any file is looked at, so that a commit made after the prompt still counts.
+func needsStart(action evidence.Action) bool {
+	switch action := action.(type) {
+	case evidence.Context:
+		return false
+	case evidence.Head:
+		return action.Commit != ""
+	}
+	return true
+}
+
+func (r *run) noteFirstBranch(event *evidence.Event) {
+	for _, action := range event.Actions {
+		if head, ok := action.(evidence.Head); ok && head.Branch != "" && head.Branch != "HEAD" {
+			if slot, _ := r.slotFor(head.Dir, r.disk); slot == 0 {
+				r.branch, r.noted = head.Branch, head.Branch
+			}
+		}
+	}
 }
 
 func isPrompt(action evidence.Action) bool {

@@ -78,7 +78,7 @@ func (r *run) follow() {
 		r.suspect(target)
 		r.index = r.files(target)
 		r.moveHead(target)
-	case last.logged || r.holdsOurWork(target):
+	case last.logged || !r.active || r.holdsOurWork(target):
 		r.arriveAt(target, !ours)
 	default:
 		r.suspect(target)

@@ -56,6 +56,8 @@ type state struct {
 	named *evidence.Event
 	// watched says that no person has had a turn since HEAD was known; worked, that an agent has.
 	watched, worked bool
+	// active says that the records hold more than sightings of files, such as an editor's history has.
+	active bool
 	// noted is the branch that the recorder last noted.
 	noted string
 	start Start

@@ -41,7 +41,7 @@ func (r *run) install(fresh *state) {
 
 func (s *state) inherit(old *state) {
 	s.main, s.made, s.start, s.began, s.turns, s.worked = old.main, old.made, old.start, old.began, old.turns, old.worked
-	if old.start.ID == "" {
+	if s.active = old.active; old.start.ID == "" {
 		s.upcoming = old.upcoming
 	}
 }

@@ -28,7 +28,7 @@ func (r *Repo) Again() (*Repo, bool) {
 }
 
 // setOut chooses the starting commit and shows its files.
-func (r *run) setOut(event *evidence.Event) {
+func (r *run) setOut() {
 	r.started, r.watched, r.began = true, true, r.now
 	if r.learned.top != "" {
 		r.top, r.located = r.learned.top, true
@@ -36,12 +36,7 @@ func (r *run) setOut(event *evidence.Event) {
 	if r.base == nil {
 		return
 	}
-	for _, action := range event.Actions {
-		if head, ok := action.(evidence.Head); ok && r.root.Contains(head.Dir) && r.given.branch == "" && head.Branch != "HEAD" {
-			r.given.branch, r.learned.branch = head.Branch, head.Branch
-		}
-	}
-	r.branch = r.given.branch
+	r.branch = cmp.Or(r.branch, r.given.branch)
 	start, named := r.chooseStart()
 	if r.upcoming = r.future(); start == nil {
 		r.first = r.head // the base begins after the records do
