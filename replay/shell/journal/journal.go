@@ -3,8 +3,6 @@
 package journal
 
 import (
-	"strings"
-
 	"example.com/recover/evidence"
 	"example.com/recover/replay/world"
 )
@@ -40,47 +38,9 @@ func Maybe(effect world.Effect) world.Effect {
 	return world.Maybe{Effect: effect}
 }
 
-const maxLinks = 40
-
 // Locate gives the path that name means in dir, through any links. Its last element is followed only if asked.
-// The path is unknown if dir is needed and unknown, or if the links loop.
 func (j *Journal) Locate(dir evidence.Path, name string, followLast bool) evidence.Path {
-	lexical := dir.Resolve(name)
-	if lexical == "" || name == "" {
-		return ""
-	}
-	if lexical.Windows() {
-		name = string(lexical) // Windows drops ".." before it looks at links
-	} else if !strings.HasPrefix(name, "/") {
-		name = string(dir) + "/" + name
-	}
-	if strings.HasPrefix(string(lexical), "//") {
-		return lexical
-	}
-	at, rest := root(name)
-	for links := 0; rest != ""; {
-		element, after, deeper := strings.Cut(rest, "/")
-		next := at.Resolve("./" + element)
-		entry := j.Stat(next)
-		if rest = after; entry.Kind != world.Link || !deeper && !followLast {
-			at = next
-			continue
-		}
-		if links++; links > maxLinks {
-			return ""
-		}
-		target := entry.Target
-		if absolute := evidence.ParsePath(target); absolute != "" {
-			at, target = root(string(absolute))
-		}
-		rest = strings.TrimSuffix(target+"/"+rest, "/")
-	}
-	return at
-}
-
-func root(absolute string) (evidence.Path, string) {
-	volume, rest, _ := strings.Cut(absolute, "/")
-	return evidence.Path(volume + "/"), rest
+	return world.Locate(j, dir, name, followLast)
 }
 
 // Descend visits what is known to be below a folder, parents first, with slash-separated relative names.

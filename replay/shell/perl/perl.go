@@ -33,6 +33,9 @@ func Run(call world.Call, disk world.Disk) (world.Reply, error) {
 	if err == nil {
 		script, err = compile(o.source)
 	}
+	if err == nil && o.chomps && script.slurps {
+		err = refusal("-l with no record separator")
+	}
 	if err == nil && call.Exit.Known && call.Exit.Code != 0 {
 		err = refusal("it is recorded as failed")
 	}

@@ -61,7 +61,7 @@ func TestAgreesWithPython(t *testing.T) {
 		disk := trial.Disk("/w", map[string]string{"f": content})
 		reply, _ := Run(trial.Call("/w", "python3", "-c", source), disk)
 		disk.Apply(reply.Effects...)
-		if after, exact := disk.Read("/w/f").Exact(); exact {
+		if after, exact := disk.Read("/w/f").Exact(); exact && !reply.Unmodelled {
 			modelled, got = append(modelled, [2]string{source, content}), append(got, after)
 		}
 	}

@@ -215,6 +215,9 @@ func (m *machine) quit(c *command) {
 }
 
 func (m *machine) execute(c *command) {
+	if (c.name == 'G' || c.name == 'H') && m.space.bare != m.hold.bare {
+		m.check(refusal("joining a last line that has no line break"))
+	}
 	switch c.name {
 	case 's':
 		m.substitute(c.substitution)
