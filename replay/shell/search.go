@@ -73,7 +73,7 @@ func (p *pass) settleForks() *pass {
 				next := at.start
 				next.assumed = map[fork]bool{at.forks[0]: worked}
 				maps.Copy(next.assumed, at.assumed)
-				spent += max(at.steps, 10)
+				spent += max(at.steps, 10) + len(p.run.Script)/32
 				explore(p.evaluate(next))
 			}
 		}

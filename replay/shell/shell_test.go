@@ -30,8 +30,8 @@ type setting struct {
 	shell   evidence.Shell
 	outcome evidence.Outcome
 	hidden  evidence.Hidden
-	// bystanders keeps them among the effects.
-	bystanders bool
+	// everything keeps bystanders and bare existence among the effects.
+	everything bool
 }
 
 func (s setting) run(e example) (Result, *world.Overlay) {
@@ -57,7 +57,8 @@ func (s setting) check(t *testing.T, examples []example) {
 		result, disk := s.run(e)
 		var got []string
 		for _, effect := range result.Effects {
-			if _, bystander := effect.(world.Bystander); !bystander || s.bystanders {
+			seen, _ := effect.(world.Observe)
+			if _, bystander := effect.(world.Bystander); (!bystander && seen.Fact != evidence.Exists{}) || s.everything {
 				got = append(got, describe(effect, cmp.Or(s.root, "/home/u/p"), disk))
 			}
 		}
@@ -264,6 +265,9 @@ func TestViews(t *testing.T) {
 		{"grep -on x f", "0 3:x\n", ""},
 		{"wc -c src/*.c", "0 3 src/k.c\n", "saw src/k.c Size{3 0}"},
 		{"md5sum f", "0 d41d8cd98f00b204e9800998ecf8427e  f\n", "saw f Digest{md5 d41d8cd98f00b204e9800998ecf8427e 0 }"},
+	})
+	setting{everything: true}.check(t, []example{
+		{"cat f", "0 ✂", "saw f Exists{}"},
 		{"ls src", "0 k.go\nsub\n", "saw src/k.go Exists{}"},
 		{"ls -l", "0 total 8\n-rwxr-xr-x 1 u g 12 Jan  2 14:40 run me\ndrwxr-xr-x 2 u g 64 Jan  2 14:40 x.js\n", "saw run me Exists{}; saw run me Mode{true}; saw run me Size{12 0}"},
 		{"find . -type f", "0 ./bin/run\n./node_modules/x/y.js\n", "saw bin/run Exists{}"},
@@ -306,7 +310,7 @@ func TestDoubt(t *testing.T) {
 		{"tar xzf t.tgz -C web", "0", "doubt web/x.ts"},
 		{"dd if=/dev/zero of=a.txt count=1", "0", "a.txt=…"},
 	})
-	setting{bystanders: true}.check(t, []example{{"go test ./... | tail; ls; jq . a.txt", "0", "Bystander"}})
+	setting{everything: true}.check(t, []example{{"go test ./... | tail; ls; jq . a.txt", "0", "Bystander"}})
 }
 
 func TestOtherSystems(t *testing.T) {

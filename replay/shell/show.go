@@ -61,11 +61,21 @@ func (c *command) inputs(names []string, o *outcome) []chunk {
 	return chunks
 }
 
-// reads decides whether a program could read a file. A message that there is none is a fact worth keeping.
+// reads decides whether a program could read a file. That it did, or said that there is none, is a fact worth keeping.
 func (c *command) reads(name string) answer {
-	worked := c.works(c.readable(name), name)
-	if path := c.resolve(name); worked == no && c.audible() && (c.onlyUse(c.word) || c.onlyMention(name)) && path != "" && c.kind(path) != world.Absent &&
-		slices.ContainsFunc(c.complaints(c.name), func(m string) bool { return mentions(m, name) && strings.Contains(m, "No such file") }) {
+	if name == "-" || isDevice(name) {
+		return yes
+	}
+	path := c.resolve(name)
+	worked := c.works(min(c.is(path, world.File), known(name != "")), name)
+	missing := func(complaint string) bool {
+		return mentions(complaint, name) && strings.Contains(complaint, "No such file")
+	}
+	switch kind := c.kind(path); {
+	case path == "" || !c.certain():
+	case c.expect == success && kind == world.Unknown && c.Root.Contains(path):
+		c.do(world.Observe{Path: path, Fact: evidence.Exists{}})
+	case worked == no && kind != world.Absent && c.audible() && (c.onlyUse(c.word) || c.onlyMention(name)) && slices.ContainsFunc(c.complaints(c.name), missing):
 		c.do(world.Observe{Path: path, Fact: evidence.Absent{}})
 	}
 	return worked
