@@ -44,6 +44,7 @@ func (f *replayFlags) completeFiles(cmd *cobra.Command, _ []string, typed string
 
 func (f *replayFlags) completeIncidents(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []string
+	f.request.Reuse = project.Labels
 	if r, err := f.replay(cmd); err == nil {
 		defer r.Close()
 		for _, incident := range r.Incidents {

@@ -56,7 +56,9 @@ func runDiff(cmd *cobra.Command, flags *diffFlags, args []string) error {
 	if ofVersions && (flags.against != "" || cmd.Flag("until").Changed) {
 		return usagef("--until and --against compare moments, not versions; choose the first moment with --at or --before")
 	}
-	flags.keep(names...)
+	if flags.request.Reuse = project.Contents; ofVersions {
+		flags.keep(names...)
+	}
 	r, err := flags.replay(cmd, names...)
 	if err != nil {
 		return err

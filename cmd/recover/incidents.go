@@ -1,9 +1,12 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"example.com/recover/evidence"
+	"example.com/recover/replay/project"
 	"example.com/recover/reports"
 )
 
@@ -16,6 +19,7 @@ func newIncidentsCommand() *cobra.Command {
 Any of them can be given to --before.`,
 		Example: "  recover incidents --root ~/src/shop",
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			flags.request.Reuse = project.Labels
 			r, err := flags.replay(cmd)
 			if err != nil {
 				return err
@@ -39,12 +43,21 @@ func printIncidents(c *console, r recovery, incidents []reports.Incident) {
 		return
 	}
 	for _, incident := range incidents {
-		c.printf("%s  %s  %s\n", c.paint(yellow, incident.ID), when(incident.Time), harm(incident))
-		rows := [][]any{{"  by", act(incident)}, {"  target", some(incident.Targets, 2)}, {"  files", some(incident.Paths, 3)}}
-		if len(incident.Targets) == 0 {
-			rows[1][1] = "not known"
+		c.printf("%s  %s  %s: %s\n", c.paint(yellow, incident.ID), when(incident.Time), harm(incident), act(incident))
+		targets := make([]string, len(incident.Targets))
+		for i, target := range incident.Targets {
+			if rel, within := r.Root.Rel(target); within && rel != "." {
+				targets[i] = rel
+			} else {
+				targets[i] = string(target)
+			}
 		}
-		c.table(rows)
+		if slices.Sort(targets); len(targets) > 0 && !slices.Equal(targets, incident.Paths) {
+			c.printf("    target  %s\n", some(targets, 3))
+		}
+		if len(incident.Paths) > 0 {
+			c.printf("    files   %s\n", some(incident.Paths, 3))
+		}
 		if incident.ID == r.Moment.Incident {
 			c.printf("    %s\n", c.paint(bold, "By default, a replay stops just before this one."))
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/recover/evidence"
+	"example.com/recover/replay/project"
 	"example.com/recover/reports/history"
 )
 
@@ -21,6 +22,7 @@ FILE is its path in the project, or any part of that.`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: flags.completeFiles,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.request.Reuse = project.Labels
 			name := history.Name{Typed: args[0]}
 			r, err := flags.replay(cmd, &name)
 			if err != nil {
@@ -66,7 +68,7 @@ func printLog(c *console, r recovery, log history.Log) {
 }
 
 func provenance(c *console, v history.Version) safe {
-	text := safef("the git base")
+	text := safef("git")
 	if v.Evidence != (evidence.Citation{}) {
 		text = safef("%s %s, %s:%d", v.Evidence.Agent, v.Tool, clip(v.Evidence.Session, 9), v.Evidence.Line)
 	}

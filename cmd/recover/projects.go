@@ -38,7 +38,7 @@ Only the projects of your own records are looked for on this disk.`,
 					return
 				}
 				printProjects(c, r.projects)
-				printSuggestions(c, suggestions)
+				printSuggestions(c, suggestions, 5)
 				c.notef("\nRecover one with: %s\n", r.hint(r.projects[0], "replay"))
 			})
 		},
@@ -59,8 +59,7 @@ func printProjects(c *console, projects []project.Project) {
 	c.table(rows)
 }
 
-func printSuggestions(c *console, suggestions []project.Suggestion) {
-	const most = 5
+func printSuggestions(c *console, suggestions []project.Suggestion, most int) {
 	if len(suggestions) > 0 {
 		c.printf("\nSome recorded folders look like one project. If they are, add:\n")
 	}
@@ -68,6 +67,6 @@ func printSuggestions(c *console, suggestions []project.Suggestion) {
 		c.printf("  --map %s  (%s in common)\n", shellWord(s.Old+"="+s.New), count(s.Shared, "file"))
 	}
 	if len(suggestions) > most {
-		c.printf("  and %d more, which \"recover projects --json\" lists\n", len(suggestions)-most)
+		c.printf("  and %d more, listed by: recover projects --json\n", len(suggestions)-most)
 	}
 }

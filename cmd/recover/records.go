@@ -170,6 +170,10 @@ func (f *replayFlags) replay(cmd *cobra.Command, names ...*history.Name) (replay
 
 // keep asks the replay for every version of the files that the names may mean.
 func (f *replayFlags) keep(names ...*history.Name) {
+	f.request.KeepName = string(project.Here())
+	for _, name := range names {
+		f.request.KeepName += "\x00" + name.Typed
+	}
 	f.request.Keep = func(path string) bool {
 		return slices.ContainsFunc(names, func(name *history.Name) bool { return name.MayMean(path) })
 	}

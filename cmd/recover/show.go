@@ -9,6 +9,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay"
+	"example.com/recover/replay/project"
 	"example.com/recover/reports"
 	"example.com/recover/reports/history"
 )
@@ -33,16 +34,11 @@ A file or pipe gets the exact bytes; on a terminal, control characters are spell
 
 func runShow(cmd *cobra.Command, flags *replayFlags, typed string) error {
 	spec := history.ParseSpec(typed, time.Now())
-	flags.keep(&spec.Name)
-	r, err := flags.replay(cmd, &spec.Name)
+	r, choice, err := chooseVersion(cmd, flags, spec, spec.Versioned())
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	choice, err := spec.Choose(r.Result)
-	if err != nil {
-		return err
-	}
 	path := choice.History.Path
 	file, err := choice.Content()
 	if err == nil && file == nil {
@@ -68,6 +64,26 @@ func runShow(cmd *cobra.Command, flags *replayFlags, typed string) error {
 		reports.Label
 		Content []byte `json:"content_base64"`
 	}{r.Root, path, choice.Number, reports.LabelOf(*file), []byte(file.Content)}, nil)
+}
+
+// chooseVersion asks for the file's past only if it must, since the project at the moment is usually cached.
+func chooseVersion(cmd *cobra.Command, flags *replayFlags, spec history.Spec, past bool) (recovery, history.Choice, error) {
+	located := spec
+	if flags.request.Reuse = project.Contents; past {
+		flags.keep(&located.Name)
+	}
+	r, err := flags.replay(cmd, &located.Name)
+	if err != nil {
+		return r, history.Choice{}, err
+	}
+	choice, err := located.Choose(r.Result)
+	if err == nil && (past || !choice.Outside) {
+		return r, choice, nil
+	}
+	if r.Close(); err != nil {
+		return r, choice, err
+	}
+	return chooseVersion(cmd, flags, spec, true)
 }
 
 // verbatim prints recorded bytes: exactly, unless a terminal would get them.

@@ -27,10 +27,14 @@ func (s summary) print() {
 	s.printCounts()
 	s.printDoubts()
 	s.printSetAside()
-	s.printf("\nYour files are in %s\n%s\n", s.paint(bold, filepath.Join(s.dir, "tree")), handEdits)
+	if counts := s.coverage.Summary; counts.Recovered+counts.Reconstructed > 0 {
+		s.printf("\nYour files are in %s\n%s\n", s.paint(bold, filepath.Join(s.dir, "tree")), handEdits)
+	} else {
+		s.printf("\nThe output is in %s\n", s.paint(bold, s.dir))
+	}
 	// A suggestion is a courtesy, so a failure to make one is not reported.
 	suggestions, _ := project.Suggest(s.Ledger, project.Namesakes(s.records.projects, s.Root))
-	printSuggestions(s.console, slices.DeleteFunc(suggestions, func(m project.Suggestion) bool { return m.Old != s.Root && m.New != s.Root }))
+	printSuggestions(s.console, slices.DeleteFunc(suggestions, func(m project.Suggestion) bool { return m.Old != s.Root && m.New != s.Root }), 1)
 	s.printNext()
 }
 
@@ -94,7 +98,7 @@ func (s summary) printDoubts() {
 	s.printf("\nThese need a look:\n")
 	var rows [][]any
 	for _, entry := range entries[:min(len(entries), most)] {
-		rows = append(rows, []any{entry.Path, s.label(entry.Status, entry.Confidence), strings.ReplaceAll(some(entry.Reasons, 2), "_", " ")})
+		rows = append(rows, []any{entry.Path, s.label(entry.Status, entry.Confidence), strings.ReplaceAll(some(entry.Reasons[:min(len(entry.Reasons), 1)], 1), "_", " ")})
 	}
 	s.table(rows)
 	if len(entries) > most {
@@ -106,7 +110,7 @@ func (s summary) printSetAside() {
 	var rows [][]any
 	add := func(place string, n int, noun, what string, names []string) {
 		if n > 0 {
-			rows = append(rows, []any{s.paint(yellow, place), safef("%s %s%s", count(n, noun), what, some(names, 2))})
+			rows = append(rows, []any{s.paint(yellow, place), safef("%s %s%s", count(n, noun), what, some(names, 1))})
 		}
 	}
 	c := s.coverage

@@ -69,7 +69,9 @@ func momentInWords(moment replay.Moment) string {
 // harm says what an incident did.
 func harm(incident reports.Incident) string {
 	verb := map[replay.IncidentKind]string{replay.Delete: "deleted", replay.Discard: "discarded work in", replay.Overwrite: "overwrote"}[incident.Kind]
-	if incident.Possible {
+	if len(incident.Paths) == 0 {
+		return incident.Evidence.Agent + " may have deleted files"
+	} else if incident.Possible {
 		verb = "possibly " + verb
 	}
 	return fmt.Sprintf("%s %s %s (%s)", incident.Evidence.Agent, verb, count(len(incident.Paths), "file"), count(incident.Lines, "line"))

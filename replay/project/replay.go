@@ -28,6 +28,9 @@ type Request struct {
 	// Base is REPO[@REV], NoBase, AutoBase or empty.
 	Base   string
 	Filter Filter
+	Reuse  Reuse
+	// KeepName identifies Options.Keep, so that a result with kept versions can be reused.
+	KeepName string
 }
 
 // Recovery is a replayed project with what it was replayed from. The caller must Close it.
@@ -62,21 +65,30 @@ func Replay(ctx context.Context, l *ledger.Ledger, project Project, request Requ
 	}
 	r := &Recovery{Project: project, Ledger: l, Options: request.Options, Base: base, sideFiles: map[int64]ledger.Source{}}
 	r.Options.Root = project.Root
-	fromBase, fromLedger := git.Record(base.objects()), l.Objects()
-	r.Objects, r.Used = git.Layers{base.objects(), fromLedger}, git.Record(git.Layers{fromBase, fromLedger})
-
-	events := r.notingIntents(r.Events(ctx))
-	r.Result, err = replay.Run(events, git.New(project.Root, base.Base, r.Used), r.Options)
-	if err == nil && len(r.Histories) == 0 && project.Sessions == 0 {
-		err = fmt.Errorf("%w %q", ErrUntouched, project.Root)
-	}
-	if err := cmp.Or(fromLedger.Err(), err, ctx.Err()); err != nil {
-		r.Close()
-		return nil, err
+	if !r.reuse(request) {
+		if err := r.run(ctx); err != nil {
+			r.Close()
+			return nil, err
+		}
+		r.cache(request)
 	}
 	request.Filter.apply(r.Result, project.others)
-	r.NotRemembered = base.remember(l, project.Root, fromBase)
 	return r, nil
+}
+
+func (r *Recovery) run(ctx context.Context) (err error) {
+	root := r.Options.Root
+	fromBase, fromLedger := git.Record(r.Base.objects()), r.Ledger.Objects()
+	r.Objects, r.Used = git.Layers{r.Base.objects(), fromLedger}, git.Record(git.Layers{fromBase, fromLedger})
+	r.Result, err = replay.Run(r.notingIntents(r.Events(ctx)), git.New(root, r.Base.Base, r.Used), r.Options)
+	if err := cmp.Or(fromLedger.Err(), err, ctx.Err()); err != nil {
+		return err
+	}
+	if len(r.Histories) == 0 && r.Project.Sessions == 0 {
+		return fmt.Errorf("%w %q", ErrUntouched, root)
+	}
+	r.NotRemembered = r.Base.remember(r.Ledger, root, fromBase)
+	return nil
 }
 
 // Events gives the project's timeline, with the events that are only context.
