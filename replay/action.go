@@ -25,11 +25,11 @@ func (e *engine) act(action evidence.Action) {
 	case evidence.Envelope:
 		e.envelope(a)
 	case evidence.Observe:
-		if notice, ok := a.Fact.(evidence.Changed); ok && !notice.Reread {
-			e.at(a.Path, func(n *node) { e.observe(n, notice) })
-		} else {
-			e.withFile(a.Path, func(n *node) { e.observe(n, a.Fact) })
-		}
+		e.at(e.followed(a.Path), func(n *node) {
+			if e.observe(n, a.Fact); refreshes(a.Fact) {
+				e.noteToolUse(n)
+			}
+		})
 	case evidence.Write:
 		e.changeFile(a.Path, OpWrite, func(n *node) { e.writeTool(n, a) })
 	case evidence.Edit:

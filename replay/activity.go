@@ -1,6 +1,10 @@
 package replay
 
-import "example.com/recover/evidence"
+import (
+	"slices"
+
+	"example.com/recover/evidence"
+)
 
 // activity is who last used a path, for judging notices of change and calls that overlap.
 type activity struct {
@@ -18,6 +22,13 @@ type call struct {
 	end        evidence.Time
 	concurrent bool
 	command    bool
+	edit       bool
+}
+
+// refreshes reports whether a fact renews the agent's own idea of a file.
+func refreshes(fact evidence.Fact) bool {
+	_, viewed := fact.(evidence.View)
+	return viewed || fact == evidence.Changed{Reread: true}
 }
 
 func (e *engine) noteToolUse(n *node) {
@@ -34,7 +45,11 @@ func (e *engine) changedSinceToolUse(n *node) bool {
 }
 
 func (e *engine) call() call {
-	return call{e.origin.Step, e.event.Thread, e.event.End, e.event.Concurrent, e.command != nil}
+	edits := slices.ContainsFunc(e.event.Actions, func(action evidence.Action) bool {
+		_, ok := action.(evidence.Edit)
+		return ok
+	})
+	return call{e.origin.Step, e.event.Thread, e.event.End, e.event.Concurrent, e.command != nil, edits}
 }
 
 // overlaps reports whether the present event may have acted before an earlier one did.
@@ -45,7 +60,7 @@ func (e *engine) overlaps(earlier call) bool {
 		return false
 	}
 	if earlier.thread == now.thread {
-		return earlier.concurrent && now.concurrent
+		return earlier.concurrent && now.concurrent && !(earlier.edit && now.edit) // edits that both fit commute
 	}
 	return earlier.command || now.command
 }

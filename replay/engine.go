@@ -98,6 +98,7 @@ func (e *engine) step(event *evidence.Event) {
 // followGit takes in what git's objects say up to the event: the starting tree, commits made by hand, snapshots.
 func (e *engine) followGit(step int) {
 	var effects []world.Effect
+	_, started := e.repo.BaseCommit()
 	effects, e.repo = e.repo.Before(e.inRepoTerms(e.event), e.state)
 	if len(effects) == 0 {
 		return
@@ -105,8 +106,11 @@ func (e *engine) followGit(step int) {
 	e.origin, e.position = &Origin{Step: step, Time: e.event.Time()}, positionBefore(step)
 	if e.hasSnapshot() {
 		e.origin.Citation = e.event.Citation
-	} else if start, ok := e.repo.BaseCommit(); ok && step == 1 {
-		e.origin, e.position = &Origin{Time: start.Time}, 0
+	} else if start, ok := e.repo.BaseCommit(); ok && !started {
+		e.origin.Time, e.position = start.Time, e.position-1
+		if len(e.byKey[e.root.Key()].children) == 0 {
+			e.origin.Step, e.position = 0, 0 // so that every moment has it
+		}
 	}
 	e.fromGit, e.redacted = !e.hasSnapshot(), false
 	for _, effect := range effects {

@@ -146,6 +146,8 @@ func (t Text) mergeLines(known, shown []piece) ([]piece, Match) {
 	for i, line := range shown {
 		merged[i] = line
 		switch {
+		case len(known) == 0 && i == len(shown)-1 && mayBeNoLine(line):
+			return merged[:i], match
 		case len(known) == 0:
 			unterminated := !strings.HasSuffix(line.data, "\n") || line.hidden.Has(evidence.FinalNewline)
 			if !(t.end.hidden.Has(evidence.OuterSpace) && isBlank(line) || t.end.hidden.Has(evidence.FinalNewline) && unterminated) {
@@ -163,6 +165,9 @@ func (t Text) mergeLines(known, shown []piece) ([]piece, Match) {
 	}
 	return merged, match
 }
+
+// mayBeNoLine reports whether p is an empty line whose break is unproven, and so perhaps just the end of the file.
+func mayBeNoLine(p piece) bool { return p.data == "\n" && p.hidden.Has(evidence.FinalNewline) }
 
 // mergeLine keeps the better proven of two spellings of one line.
 func mergeLine(known, shown piece) piece {
@@ -195,6 +200,7 @@ func (t Text) mergeEnd(beyond []piece, shown unproven) (kept []piece, end unprov
 		switch {
 		case isOpenGap(p):
 			open = true
+		case mayBeNoLine(p):
 		case open: // it had no certain place, and the view has now shown that place
 		case shown.hidden.Has(evidence.TrailingBlanks|evidence.FinalNewline) && isBlank(p) && p.doubt == 0:
 			kept = append(kept, p)

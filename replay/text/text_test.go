@@ -45,6 +45,7 @@ func TestObserve(t *testing.T) {
 		{"trimming hides a carriage return too", Assumed("a\n", evidence.LineEndings), whole("a\n", evidence.LineEndSpace), "a\n", Agreed, false},
 		{"a printer adds a line break", Exact("a\nb"), view{Text: "b\n", First: 2, Hidden: evidence.FinalNewline}, "a\nb", Agreed, true},
 		{"a later line proves the break", Of(view{Text: "a\n", First: 1, Hidden: evidence.FinalNewline}), view{Text: "b", First: 2, AtEnd: true}, "a\nb", Agreed, true},
+		{"a blank line, or the end", Exact("a\n"), view{Text: "\n", First: 2, Hidden: evidence.FinalNewline}, "a\n", Unchecked, true},
 		{"a shorter file", Exact("a\nb\n"), view{Text: "a\n", First: 1, AtEnd: true}, "a\n", Contradicted, true},
 		{"a removed line", Exact("a\nb\nc\nd\n"), view{Text: "a\nc\n", First: 1}, "a\nc\nd\n", Contradicted, false},
 		{"a shifted range", Exact("a\nb\nc\n"), view{Text: "b\nc\n", First: 5, AtEnd: true}, "a\nb\nc\n", Contradicted, false},
