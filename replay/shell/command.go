@@ -130,7 +130,8 @@ func (sh *shell) launch(site *syntax.CallExpr, argv []string, expect evidence.Ex
 		return
 	}
 	c := &command{shell: sh, site: site, word: argv[0], args: argv[1:], expect: expect, doubtful: !sh.certain()}
-	c.name = strings.TrimSuffix(spelled(c.word)[strings.LastIndexAny(spelled(c.word), `/\`)+1:], ".exe")
+	c.name = spelled(c.word)
+	c.name = strings.TrimSuffix(strings.TrimSuffix(c.name[strings.LastIndexAny(c.name, `/\`)+1:], ".exe"), ".cmd")
 	c.firstEffect, sh.commands = len(sh.effects), append(sh.commands, c)
 	c.recall()
 	if builtin := builtinFor(c.word); builtin != nil {

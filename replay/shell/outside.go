@@ -26,13 +26,6 @@ func (c *command) python() evidence.Exit {
 
 func (c *command) perl() evidence.Exit { return c.interpret(perl.Run) }
 
-func (c *command) windowsProgram() evidence.Exit {
-	c.giveUp(spelled(strings.Join(c.args, " ")), c.name)
-	return evidence.Exit{}
-}
-
-func (sh *shell) windowsScript() { sh.giveUp(sh.run.Script, string(sh.run.Shell)) }
-
 // Some git commands print nothing when they work, and others nothing but signed messages on the error stream.
 const (
 	silentGit  = " add mv restore update-index "

@@ -26,6 +26,7 @@ type task struct {
 	Machine
 	run     evidence.Run
 	scripts map[string]*syntax.File
+	guest   *guest
 	// bangsUnsure says that the recorder may or may not have escaped the "!" characters.
 	bangsUnsure bool
 	// fromShell caches the shell's own messages in the output.
@@ -117,6 +118,9 @@ func (t *task) evaluate(r reading) *pass {
 		sh.dialect = zsh
 	case t.mac():
 		sh.dialect = either
+	}
+	if t.guest != nil {
+		sh.host(t.guest)
 	}
 	switch {
 	case t.run.Script == "":

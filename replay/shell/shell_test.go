@@ -332,6 +332,15 @@ func TestOtherSystems(t *testing.T) {
 	})
 }
 
+func TestPowerShellStartsOtherPrograms(t *testing.T) {
+	setting{root: "C:/Users/u/p", shell: evidence.PowerShell}.check(t, []example{
+		{`Set-Location src; gofmt.exe -w .; Remove-Item ..\a.txt`, "0", "doubt src/m.go; rm a.txt"},
+		{`rg -n x f.go`, "0 3:x\n", "saw f.go 3:x|~"},
+		{`bash -c "rm -r src"`, "0", "rm src"},
+	})
+	setting{root: "C:/Users/u/p"}.check(t, []example{{`cmd //c "rmdir /s /q src"`, "0", "rm src"}})
+}
+
 func TestScriptsAndPatches(t *testing.T) {
 	setting{files: map[string]string{"/tmp/s.sh": "#!/usr/bin/env bash\ncd \"$1\" && echo $SHARED$own > f\n", "vars": "v=1\n"}}.check(t, []example{
 		{"SHARED=x own= /tmp/s.sh src", "0", "saw /tmp/s.sh Mode{true}; src/f=x|"},
