@@ -89,7 +89,11 @@ func ingestBundle(cmd *cobra.Command, ledgerPath string, paths []string) (*inges
 		return nil, usagef("a bundle must be the only PATH")
 	}
 	keyFile, _ := cmd.Flags().GetString("identity")
-	content, err := bundle.Unlock(cmd.Context(), paths[0], keyFile)
+	identities, err := bundle.ReadIdentities(keyFile)
+	if err != nil {
+		return nil, err
+	}
+	content, err := bundle.Unlock(cmd.Context(), paths[0], identities)
 	if err != nil {
 		return nil, err
 	}

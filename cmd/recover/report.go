@@ -62,6 +62,9 @@ func (f *reportFlags) run(cmd *cobra.Command) (err error) {
 	return c.result(report, func() {
 		c.printf("The public report is ready to paste into an issue: %s\n", c.paint(bold, filepath.Join(f.out, "report.md")))
 		c.printf("The same is beside it as report.json and report.html.\n")
+		if report.Failure == nil && report.Incidents > 0 {
+			c.printf("No call stands out as the failure. To report on one, add --before ID; this lists them:\n  %s\n", recovery.hint("incidents"))
+		}
 		if report.Notes != "" {
 			c.printf("Read your notes in it once more: only secrets and names that are known could be replaced.\n")
 		}

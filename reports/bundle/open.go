@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"archive/tar"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -30,8 +31,24 @@ type Content struct {
 	contents
 }
 
-// Unlock checks a bundle and that the age identities in keyFile open it. It changes nothing.
-func Unlock(ctx context.Context, location, keyFile string) (*Content, error) {
+// ReadIdentities reads an age key file. With no file, there are none.
+func ReadIdentities(keyFile string) ([]age.Identity, error) {
+	if keyFile == "" {
+		return nil, nil
+	}
+	keys, err := os.ReadFile(keyFile)
+	if err != nil {
+		return nil, err
+	}
+	identities, err := age.ParseIdentities(bytes.NewReader(keys))
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a file of age identities", keyFile) // the library's error may quote it
+	}
+	return identities, nil
+}
+
+// Unlock checks a bundle, and that one of the identities opens it. It changes nothing.
+func Unlock(ctx context.Context, location string, identities []age.Identity) (*Content, error) {
 	bag, err := Verify(ctx, location)
 	switch {
 	case err != nil:
@@ -40,17 +57,10 @@ func Unlock(ctx context.Context, location, keyFile string) (*Content, error) {
 		return nil, fmt.Errorf("the bundle %s is damaged\nSee how with \"recover verify\".", location)
 	case !bag.Index.Content:
 		return nil, fmt.Errorf("the bundle %s holds no records: it was made without --with-content", location)
-	case keyFile == "":
+	case len(identities) == 0:
 		return nil, fmt.Errorf("the records in %s are encrypted\nName your age key with --identity FILE.", location)
 	}
-	keys, err := os.ReadFile(keyFile)
-	if err != nil {
-		return nil, err
-	}
-	c := &Content{location: location}
-	if c.identities, err = age.ParseIdentities(strings.NewReader(string(keys))); err != nil {
-		return nil, fmt.Errorf("%s is not a file of age identities", keyFile) // the library's error may quote it
-	}
+	c := &Content{location: location, identities: identities}
 	members := c.open()
 	defer members.close()
 	first, err := members.seek(contentsMember)

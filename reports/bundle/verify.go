@@ -139,6 +139,10 @@ func walkArchive(location string, visit func(name string, content io.Reader) err
 func (b *Bag) compare() {
 	expected := map[string]string{}
 	for _, manifest := range []string{manifestFile, tagManifestFile} {
+		if b.texts[manifest] == nil {
+			b.differs(verify.Missing, manifest, "so the other files cannot be checked")
+			return
+		}
 		for line := range strings.Lines(string(b.texts[manifest])) {
 			sum, name, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
 			expected[strings.TrimLeft(name, " ")] = sum
@@ -146,12 +150,11 @@ func (b *Bag) compare() {
 	}
 	// Striking a file from a manifest must not make its absence pass.
 	for _, name := range []string{declarationFile, infoFile, manifestFile, indexFile, coverageFile, logFile, eventsFile} {
-		expected[name] = cmp.Or(expected[name], "unlisted")
+		if b.sums[name] == "" {
+			expected[name] = "any"
+		}
 	}
 	found := maps.Clone(b.sums)
-	if _, listed := found[tagManifestFile]; !listed {
-		b.differs(verify.Missing, tagManifestFile, "")
-	}
 	delete(found, tagManifestFile) // nothing holds its sum
 	b.Files = len(expected)
 	b.Differences = append(b.Differences, verify.Compare(expected, found)...)

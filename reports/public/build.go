@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"example.com/recover/evidence"
@@ -47,11 +48,10 @@ func (f *facts) report() *Report {
 	for _, session := range sessions {
 		report.Sessions = append(report.Sessions, Session{f.pseudonym(session.ID), allowed("agent", session.Agent), releaseOf(session.Version)})
 	}
-	told := f.gravest()
-	if len(told) > 0 {
-		report.Failure = f.incident(told[0])
+	report.Timeline, report.Uncertain = f.timeline(), f.uncertain(report)
+	if i := slices.IndexFunc(report.Timeline, func(s Step) bool { return s.Failure }); i >= 0 {
+		report.Failure = report.Timeline[i].Incident
 	}
-	report.Timeline, report.Uncertain = f.timeline(told), f.uncertain(report)
 	return report
 }
 
@@ -74,48 +74,49 @@ func platformOf(root evidence.Path) Code {
 	return other
 }
 
-// gravest picks the incidents worth telling: the one at the moment first, then those that destroyed most.
-func (f *facts) gravest() []replay.Incident {
-	const most = 8
-	rank := func(i replay.Incident) int {
-		switch {
-		case i.ID == f.Moment.Incident:
-			return 0
-		case !i.Possible:
-			return 1
-		}
-		return 2
-	}
-	sorted := slices.SortedStableFunc(slices.Values(f.Incidents), func(a, b replay.Incident) int {
-		return cmp.Or(rank(a)-rank(b), b.Lines-a.Lines)
-	})
-	return sorted[:min(len(sorted), most)]
+// rank puts first the incident at the moment, then sweeping ones. Any other may well be routine work.
+func (f *facts) rank(i replay.Incident) int {
+	return slices.Index([]bool{i.ID == f.Moment.Incident, i.Sweeping && !i.Possible, true}, true)
 }
 
-// timeline sums each session's changes between one incident and the next.
-func (f *facts) timeline(incidents []replay.Incident) []Step {
-	incidents = slices.SortedFunc(slices.Values(incidents), func(a, b replay.Incident) int { return a.Step - b.Step })
-	steps, open := []Step{}, map[string]int{}
-	passed := 0
-	tellUpTo := func(step int) {
-		for ; len(incidents) > 0 && incidents[0].Step <= step; incidents = incidents[1:] {
-			told := f.incident(incidents[0])
-			steps, passed = append(steps, Step{Minutes: told.Minutes, Session: told.Session, Incident: told}), incidents[0].Step
-			clear(open)
-		}
+const routine = 2
+
+// timeline tells the gravest incidents, and sums each session's changes between one and the next.
+func (f *facts) timeline() []Step {
+	const mostIncidents = 6
+	gravest := slices.SortedStableFunc(slices.Values(f.Incidents), func(a, b replay.Incident) int {
+		return cmp.Or(f.rank(a)-f.rank(b), b.Lines-a.Lines)
+	})
+	gravest = gravest[:min(len(gravest), mostIncidents)]
+	steps, changes := []Step{}, f.Changes
+	take := func(before int) (taken []replay.Change) {
+		n := sort.Search(len(changes), func(i int) bool { return changes[i].Step >= before })
+		taken, changes = changes[:n], changes[n:]
+		return taken
 	}
-	for _, change := range f.Changes {
-		if tellUpTo(change.Step); change.Step == passed {
-			continue // the incident's own
-		}
-		if _, ok := open[change.Session]; !ok {
-			open[change.Session] = len(steps)
+	for _, incident := range slices.SortedStableFunc(slices.Values(gravest), func(a, b replay.Incident) int { return a.Step - b.Step }) {
+		steps = append(steps, f.work(take(incident.Step))...)
+		take(incident.Step + 1) // the incident's own
+		told := f.incident(incident)
+		steps = append(steps, Step{told.Minutes, told.Session, 0, told, incident.ID == gravest[0].ID && f.rank(incident) < routine})
+	}
+	return append(steps, f.work(changes)...)
+}
+
+// work gives a step for each of the last few sessions, and one for all before them.
+func (f *facts) work(changes []replay.Change) []Step {
+	const mostSessions = 5
+	var steps []Step
+	places := map[string]int{}
+	for _, change := range changes {
+		if _, known := places[change.Session]; !known {
+			places[change.Session] = len(steps)
 			steps = append(steps, Step{Minutes: f.offset(change.Time), Session: f.pseudonym(change.Session)})
 		}
-		steps[open[change.Session]].Changes++
+		steps[places[change.Session]].Changes++
 	}
-	if len(incidents) > 0 {
-		tellUpTo(incidents[len(incidents)-1].Step)
+	for ; len(steps) > mostSessions; steps = steps[1:] {
+		steps[1] = Step{Minutes: steps[0].Minutes, Changes: steps[0].Changes + steps[1].Changes}
 	}
 	return steps
 }

@@ -1,6 +1,7 @@
 package public
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -52,7 +53,7 @@ func (g gate) checkNames(report *Report, documents []document) error {
 		drawn = append(drawn, session.Session, "-")
 	}
 	for _, step := range report.Timeline {
-		drawn = append(drawn, step.Session, "-")
+		drawn = append(drawn, cmp.Or(step.Session, report.BundleID), "-")
 	}
 	blank := strings.NewReplacer(drawn...)
 	for _, d := range documents {

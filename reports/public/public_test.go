@@ -65,6 +65,27 @@ func TestReport(t *testing.T) {
 	}
 }
 
+func TestRoutineDeleteIsNotCalledTheFailure(t *testing.T) {
+	f := sampleFacts()
+	f.Moment = replay.Moment{Kind: replay.EndOfRecords}
+	if report := f.report(); report.Failure != nil || report.Timeline[1].Incident == nil {
+		t.Errorf("got %+v", report)
+	}
+	if f.Incidents[0].Sweeping = true; f.report().Failure == nil {
+		t.Error("a sweeping incident is not the failure")
+	}
+}
+
+func TestManySessionsKeepTheTimelineShort(t *testing.T) {
+	changes := make([]replay.Change, 100)
+	for i := range changes {
+		changes[i].Session = strings.Repeat("s", i)
+	}
+	if steps := sampleFacts().work(changes); len(steps) != 5 || steps[0].Changes != 96 || steps[0].Session != "" {
+		t.Errorf("got %+v", steps)
+	}
+}
+
 func TestClassify(t *testing.T) {
 	for _, tt := range []struct {
 		kind    replay.IncidentKind

@@ -24,7 +24,7 @@ type document struct{ name, text string }
 func (r *Report) render() ([]document, error) {
 	var markdown, asJSON strings.Builder
 	parsed, err := template.New("").Funcs(template.FuncMap{
-		"say": wording, "has": slices.Contains[[]Code], "session": r.session, "offset": spellOffset, "count": count, "quote": quote,
+		"say": wording, "has": slices.Contains[[]Code], "session": r.session, "agent": r.agent, "offset": spellOffset, "count": count, "quote": quote,
 		"capital": func(text string) string { return strings.ToUpper(text[:1]) + text[1:] },
 	}).Parse(markdownTemplate)
 	if err == nil {
@@ -42,6 +42,11 @@ func (r *Report) session(pseudonym string) Session {
 		return r.Sessions[i]
 	}
 	return Session{Agent: other, Version: "unknown"}
+}
+
+func (r *Report) agent(pseudonym string) string {
+	s := r.session(pseudonym)
+	return strings.TrimSuffix(wording("agent", s.Agent)+" "+s.Version, " unknown")
 }
 
 func spellOffset(minutes *int) string {

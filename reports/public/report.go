@@ -18,7 +18,7 @@ type Report struct {
 	BundleID string    `json:"bundle_id"`
 	Platform Code      `json:"platform"`
 	Sessions []Session `json:"sessions"`
-	// Failure is the incident that the report is about, and Incidents counts them all.
+	// Failure is the incident that the report is about, if any stands out, and Incidents counts them all.
 	Failure   *Incident   `json:"failure,omitempty"`
 	Incidents int         `json:"incidents"`
 	Timeline  []Step      `json:"timeline"`
@@ -51,10 +51,12 @@ type Incident struct {
 
 // Step is a stretch of one session's work, or an incident.
 type Step struct {
-	Minutes  *int      `json:"minutes,omitempty"`
-	Session  string    `json:"session"`
+	Minutes *int `json:"minutes,omitempty"`
+	// Session is empty for the work of several.
+	Session  string    `json:"session,omitempty"`
 	Changes  int       `json:"changes,omitempty"`
 	Incident *Incident `json:"incident,omitempty"`
+	Failure  bool      `json:"failure,omitempty"`
 }
 
 // Coverage counts what came back.
