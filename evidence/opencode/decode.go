@@ -29,7 +29,8 @@ func (Reader) Decode(parts []evidence.Part, side evidence.SideFiles, event *evid
 	case isSnapshot:
 		event.Tool, event.Actions = "snapshot", []evidence.Action{evidence.Snapshot{Root: evidence.ParsePath(root), Tree: part.String()}}
 	case first.Role == evidence.Dated:
-		event.Tool, event.Actions = "summary", versionsBefore(evidence.ParsePath(strings.TrimPrefix(first.Key, summary)), part)
+		_, root, _ = strings.Cut(first.Key, " ")
+		event.Tool, event.Actions = "summary", versions(evidence.ParsePath(root), part, strings.HasPrefix(first.Key, summaryAfter))
 	case first.Role == evidence.Background:
 		event.Tool, event.Actions = prompt, []evidence.Action{evidence.Context{Kind: evidence.Prompt, Text: part.Get("text").String()}}
 	default:

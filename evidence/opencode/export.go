@@ -14,14 +14,16 @@ import (
 )
 
 // messageRows names every column that leaves the database. No account, credential, share or permission is among them.
-// A prompt comes with the first reply to it, which dates the versions in the prompt's summary.
+// A prompt comes with the first and the last reply to it, which date the versions in its summary.
 const messageRows = `
-SELECT m.id, json_object('id', s.id, 'directory', s.directory, 'version', s.version, 'reply', json(CASE WHEN instr(m.data, '"diffs":[{') THEN (
-	SELECT json_object('time', json_object('created', r.data -> '$.time.created'), 'path', r.data -> '$.path') FROM message r
-	WHERE r.session_id = m.session_id AND r.time_created >= m.time_created AND instr(r.data, m.id) AND json_valid(r.data)
-	ORDER BY r.time_created, r.id LIMIT 1) END)), m.data, p.data
+SELECT m.id, json_object('id', s.id, 'directory', s.directory, 'version', s.version,
+	'first', json(` + reply + ` ORDER BY r.time_created, r.id LIMIT 1) END),
+	'last', json(` + reply + ` ORDER BY r.time_created DESC, r.id DESC LIMIT 1) END)), m.data, p.data
 FROM message m JOIN session s ON s.id = m.session_id LEFT JOIN part p ON p.message_id = m.id
 ORDER BY m.time_created, m.id, p.id`
+
+const reply = `CASE WHEN instr(m.data, '"diffs":[{') THEN (SELECT r.data FROM message r
+	WHERE r.session_id = m.session_id AND r.time_created >= m.time_created AND instr(r.data, m.id) AND json_valid(r.data)`
 
 // newerRows are the messages of a second set of tools. They are kept, and reported, but not yet understood.
 const newerRows = `

@@ -100,17 +100,19 @@ func TestExport(t *testing.T) {
 		CREATE TABLE message (id, session_id, time_created, data); CREATE TABLE part (id, message_id, data);
 		INSERT INTO session VALUES ('ses_1', '/w', '1.19.5', 'planted'); INSERT INTO credential VALUES ('planted');
 		INSERT INTO message VALUES ('m1', 'ses_1', 1, '{"role":"user","summary":{"diffs":[{"file":"a","patch":"@@ -1 +1 @@\n-old\n+new\n"}]}}'),
-			('m2', 'ses_1', 2, '{"parentID":"m1","path":{"root":"/w"},"time":{"created":2}}');
+			('m2', 'ses_1', 2, '{"parentID":"m1","path":{"root":"/w"},"time":{"created":2}}'),
+			('m3', 'ses_1', 3, '{"parentID":"m1","finish":"stop","time":{"created":3}}');
 		INSERT INTO part VALUES ('p2', 'm2', '{"type":' || char(10) || '"step-start","snapshot":"abc"}'), ('p1', 'm2', '{"torn a')`)
 	if bytes.Contains(first, []byte("planted")) || (Reader{}).Claim(first) != evidence.Lines {
 		t.Errorf("got %s", first)
 	}
 	readertest.Source{Lines: first}.Check(t, Reader{}, []readertest.Want{
 		readertest.Event(evidence.Success, evidence.Observe{Path: "/w/a", Fact: evidence.WholeView("old\n", evidence.LineEndings|evidence.BOM|evidence.InvalidBytes)}),
+		readertest.Event(evidence.Success, evidence.Observe{Path: "/w/a", Fact: evidence.WholeView("new\n", evidence.LineEndings|evidence.BOM|evidence.InvalidBytes)}),
 		readertest.Event(evidence.Success, evidence.Opaque{Text: `{"torn a`}),
 		readertest.Event(evidence.Success, evidence.Snapshot{Root: "/w", Tree: "abc"}),
 	}, evidence.UnknownShape)
-	if grown := exported(`INSERT INTO message VALUES ('m0', 'ses_1', 3, '{}')`); len(grown) <= len(first) || !bytes.HasPrefix(grown, first) {
+	if grown := exported(`INSERT INTO message VALUES ('m0', 'ses_1', 4, '{}')`); len(grown) <= len(first) || !bytes.HasPrefix(grown, first) {
 		t.Errorf("a new message changed the earlier lines:\n%s", grown)
 	}
 }

@@ -78,11 +78,12 @@ func kindOf(name string) toolcall.Kind {
 	return toolcall.Unknown
 }
 
-// The keys of entries that stand alone. The last two are followed by the root of the worktree.
+// The keys of entries that stand alone. All but the first are followed by the root of the worktree.
 const (
-	prompt   = "prompt"
-	snapshot = "snapshot "
-	summary  = "summary "
+	prompt        = "prompt"
+	snapshot      = "snapshot "
+	summaryBefore = "before "
+	summaryAfter  = "after "
 )
 
 func (Reader) Index(data []byte, index *evidence.Index) error {
@@ -96,17 +97,18 @@ func (Reader) Index(data []byte, index *evidence.Index) error {
 	}
 	dir := evidence.ParsePath(session.Get("directory").String())
 	index.Setting = evidence.Setting{Session: session.Get("id").String(), Version: session.Get("version").String(), Workspace: dir, Dir: dir}
-	replies := map[string]jsontree.Node{}
-	for _, message := range slices.Backward(messages) {
-		replies[message.Get("info", "parentID").String()] = message.Get("info")
+	replies := map[string][]jsontree.Node{}
+	for _, message := range messages {
+		parent := message.Get("info", "parentID").String()
+		replies[parent] = append(replies[parent], message.Get("info"))
 	}
 	for _, message := range messages {
-		info, reply := message.Get("info"), session.Get("reply")
-		if id := info.Get("id"); id.Exists() {
-			reply = replies[id.String()]
+		info, first, last := message.Get("info"), session.Get("first"), session.Get("last")
+		if all := replies[info.Get("id").String()]; info.Get("id").Exists() && len(all) > 0 {
+			first, last = all[0], all[len(all)-1]
 		}
 		indexMessage(info, slices.Collect(message.Get("parts").All()), index)
-		indexSummary(info.Get("summary", "diffs"), reply, index)
+		indexSummary(info.Get("summary", "diffs"), first, last, index)
 	}
 	return nil
 }

@@ -6,31 +6,45 @@ import (
 	"example.com/recover/evidence/toolcall"
 )
 
-// A prompt's summary holds both whole versions of each file that the work on it changed, and outlives the snapshots.
-// Only the earlier version has a known time: the later one may lag behind by some steps.
+// A prompt's summary holds both whole versions of each file that changed while it was worked on,
+// whatever changed it, and outlives the snapshots.
 
-func indexSummary(diffs, reply jsontree.Node, index *evidence.Index) {
-	root, began := reply.Get("path", "root").String(), evidence.Time(reply.Get("time", "created").Int())
-	if !diffs.First().Exists() || root == "" || began == 0 {
+// indexSummary dates the versions by the first and the last reply. A summary is written some time after each step,
+// so it is sure to be complete only if the last reply called no tool.
+func indexSummary(diffs, first, last jsontree.Node, index *evidence.Index) {
+	root := first.Get("path", "root").String()
+	if !diffs.First().Exists() || root == "" || !last.Get("finish").Is("stop") {
 		return
 	}
-	entry := evidence.Entry{Role: evidence.Dated, Key: summary + root, Time: began, Identity: summary + root + " " + began.String()}
-	entry.From, entry.To = diffs.Span()
-	entry.Rank = entry.To - entry.From // a summary shrinks when its work is undone
-	index.Entries = append(index.Entries, entry)
+	add := func(side string, reply jsontree.Node) {
+		entry := evidence.Entry{Role: evidence.Dated, Key: side + root, Time: evidence.Time(reply.Get("time", "created").Int())}
+		entry.Identity = entry.Key + " " + entry.Time.String()
+		entry.From, entry.To = diffs.Span()
+		index.Entries = append(index.Entries, entry)
+	}
+	if began, ended := first.Get("time", "created").Int(), last.Get("time", "created").Int(); 0 < began && began < ended {
+		add(summaryBefore, first)
+		add(summaryAfter, last)
+	}
 }
 
-func versionsBefore(root evidence.Path, diffs jsontree.Node) []evidence.Action {
+// versions gives one side of a summary.
+func versions(root evidence.Path, diffs jsontree.Node, after bool) []evidence.Action {
 	// The text came out of git, whose filters may change line endings, and through a decoder.
 	const hidden = evidence.LineEndings | evidence.BOM | evidence.InvalidBytes
 	var actions []evidence.Action
 	for file := range diffs.All() {
-		before := file.Get("before").String()
+		path, whole := root.Resolve(file.Get("file").String()), evidence.Hunk{Old: file.Get("before").String(), New: file.Get("after").String()}
 		if diff := toolcall.Diff(file.Get("patch").String(), 0, hidden); diff != nil && len(diff.Hunks) == 1 && diff.Hunks[0].OldFirst == 1 {
-			before = diff.Hunks[0].Old
+			whole = diff.Hunks[0]
 		}
-		if before != "" {
-			actions = append(actions, evidence.Observe{Path: root.Resolve(file.Get("file").String()), Fact: evidence.WholeView(before, hidden)})
+		switch {
+		case after && file.Get("status").Is("deleted"):
+			actions = append(actions, evidence.Observe{Path: path, Fact: evidence.Absent{}})
+		case after && whole.Old+whole.New != "":
+			actions = append(actions, evidence.Observe{Path: path, Fact: evidence.WholeView(whole.New, hidden)})
+		case !after && whole.Old != "":
+			actions = append(actions, evidence.Observe{Path: path, Fact: evidence.WholeView(whole.Old, hidden)})
 		}
 	}
 	return actions
