@@ -138,22 +138,14 @@ func (c *call) view() []evidence.Action {
 	case hunks[0].New != strings.ReplaceAll(c.text, "\r\n", "\n")+"\n":
 		return nil
 	}
-	view := evidence.View{Text: c.text, First: first, Hidden: hidden}
-	if view.AtEnd = last < 1 || first+strings.Count(c.text, "\n") < last; !view.AtEnd {
+	views := []evidence.View{{Text: c.text, First: first, AtEnd: last < 1 || first+strings.Count(c.text, "\n") < last, Hidden: hidden}}
+	if !views[0].AtEnd {
 		// The range is full, so its last piece may be a line, or what follows the file's last line break.
-		view.Text = toolcall.WholeLines(c.text)
-		if open := c.text[len(view.Text):]; open != "" {
-			lastLine := evidence.View{Text: open + "\n", First: last, Hidden: hidden | evidence.FinalNewline}
-			return toolcall.Observe(c.Path, slices.DeleteFunc([]evidence.View{view, lastLine}, isEmpty)...)
-		}
+		views[0].Text = toolcall.WholeLines(c.text)
+		views = append(views, evidence.View{Text: c.text[len(views[0].Text):] + "\n", First: last, Hidden: hidden | evidence.FinalNewline})
 	}
-	if isEmpty(view) {
-		return nil
-	}
-	return toolcall.Observe(c.Path, view)
+	return toolcall.Observe(c.Path, slices.DeleteFunc(views, func(view evidence.View) bool { return view.Text == "" })...)
 }
-
-func isEmpty(view evidence.View) bool { return view.Text == "" }
 
 func (c *call) edit() []evidence.Action {
 	old, replacement := c.Args.Get("old_str").String(), c.Args.Get("new_str").String()

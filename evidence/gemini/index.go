@@ -12,7 +12,7 @@ import (
 	"example.com/recover/evidence/toolcall"
 )
 
-// An entry's key says what its bytes are, as no result has a line of its own.
+// An entry's key says what its bytes are. It need not be unique, as a result directly follows its call.
 const (
 	soleCall     = "call"
 	parallelCall = "parallel call"
@@ -154,6 +154,7 @@ func indexCalls(nodes []jsontree.Node, message evidence.Entry, index *evidence.I
 	for i, node := range nodes {
 		calls[i] = tools().Call(node.Get("name").String(), node.Get("args"), index.Setting.Workspace)
 	}
+	firstEdit := slices.IndexFunc(calls, func(c toolcall.Call) bool { return c.Kind == toolcall.Changes })
 	for i, node := range nodes {
 		entry := message
 		entry.Key, entry.Identity = soleCall, message.Identity+" "+node.Get("id").String()
@@ -168,6 +169,10 @@ func indexCalls(nodes []jsontree.Node, message evidence.Entry, index *evidence.I
 			calls[i].Path = evidence.ParsePath(node.Get("resultDisplay", "filePath").String())
 		}
 		calls[i].Index(entry, index)
+		// A batch has one end. What ran before its first edit also ran before that edit's checkpoint.
+		if entry.Rank > 0 && i >= firstEdit {
+			calls[i].IndexEnd(entry, evidence.ParseTime(node.Get("timestamp").String()), index)
+		}
 	}
 }
 

@@ -25,7 +25,6 @@ func (Reader) Decode(parts []evidence.Part, side evidence.SideFiles, event *evid
 			event.Actions = append(event.Actions, evidence.Reformats{Suffixes: formattedSuffixes()})
 		}
 		event.Tool, event.Outcome, event.Concurrent = c.Name, c.outcome, true
-		event.End = evidence.Time(state.Get("time", "end").Int())
 	case isSnapshot:
 		event.Tool, event.Actions = "snapshot", []evidence.Action{evidence.Snapshot{Root: evidence.ParsePath(root), Tree: part.String()}}
 	case first.Role == evidence.Dated:

@@ -71,7 +71,7 @@ func TestFormatterIsNoticed(t *testing.T) {
 func TestSnapshotsLieAroundTheirStep(t *testing.T) {
 	parts := `{"type":"step-start","snapshot":"a"},` + tool("bash", "{}", completed("", "{}")) + `,{"type":"step-finish","snapshot":"b"}`
 	entries := readertest.Source{Lines: []byte(line("1.19.5", parts))}.Index(Reader{}).Entries
-	if len(entries) != 3 || entries[0].Time != 10 || entries[1].Time != 20 || entries[2].Time != 40 {
+	if len(entries) != 4 || entries[0].Time != 10 || entries[1].Time != 20 || entries[2].Time != 30 || entries[3].Time != 40 {
 		t.Errorf("got %+v", entries)
 	}
 }

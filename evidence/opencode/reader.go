@@ -149,12 +149,11 @@ func indexCall(part jsontree.Node, entry evidence.Entry, index *evidence.Index) 
 	state := part.Get("state")
 	if state.Get("status").Is("pending") {
 		return // the model had not finished asking
-	} else if state.Get("time", "end").Exists() {
-		entry.Rank = 1
 	}
 	entry.Key, entry.Identity = part.Get("callID").String(), part.Get("callID").String()+" "+string(state.Get("time", "start").Raw())
 	entry.Time = cmp.Or(evidence.Time(state.Get("time", "start").Int()), entry.Time)
 	c := tools().Call(part.Get("tool").String(), state.Get("input"), index.Setting.Dir)
 	entry.Paths = toolcall.EnvelopePaths(c.Args.Get("patchText").String(), c.Dir)
 	c.Index(entry, index)
+	c.IndexEnd(entry, evidence.Time(state.Get("time", "end").Int()), index)
 }

@@ -89,6 +89,13 @@ func (c Call) Index(entry evidence.Entry, index *evidence.Index) {
 	index.Entries = append(index.Entries, entry)
 }
 
+// IndexEnd adds a result that only dates the end of a call whose record holds its outcome too.
+func (c Call) IndexEnd(call evidence.Entry, end evidence.Time, index *evidence.Index) {
+	if c.Kind != Quiet && end != 0 {
+		index.Entries = append(index.Entries, evidence.Entry{Role: evidence.Result, Key: call.Key, Time: end, From: call.From, To: call.To})
+	}
+}
+
 // Word makes the name of a tool or shape fit for a problem's detail, which never quotes content.
 func Word(name string) string {
 	odd := func(r rune) bool {

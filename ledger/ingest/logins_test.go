@@ -22,7 +22,7 @@ const plantedValue = "planted-7f3a91"
 func homeWithLogins(t *testing.T) string {
 	const history = ".config/Code/User/History/"
 	files := map[string]string{
-		".claude/projects/w/s.jsonl":                    `{"type":"user","uuid":"1","parentUuid":null,"isSidechain":false,"sessionId":"s","cwd":"/w","message":{"role":"user","content":"hi"}}`,
+		".claude/projects/w/s.jsonl":                    `{"type":"user","uuid":"1","parentUuid":null,"isSidechain":false,"userType":"external","sessionId":"s","cwd":"/w","message":{"role":"user","content":"hi"}}`,
 		".codex/sessions/2027/01/02/rollout-s.jsonl":    `{"timestamp":"2027-01-02T00:00:00Z","type":"session_meta","payload":{"id":"s","cwd":"/w"}}`,
 		".gemini/tmp/w/chats/s.jsonl":                   `{"sessionId":"s","projectHash":"0"}`,
 		".qwen/projects/w/chats/s.jsonl":                `{"uuid":"1","sessionId":"s","type":"user","cwd":"/w","message":{"parts":[]}}`,
