@@ -66,7 +66,7 @@ func (c *call) decodeAttachedFile(w *rawjson.Walker, changed bool) {
 		}
 	}
 	if changed {
-		c.observe(path, evidence.Changed{})
+		c.observe(path, evidence.Changed{Reread: true})
 		c.observeSnippet(path, snippet)
 		return
 	}

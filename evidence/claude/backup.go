@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"strings"
 
 	"example.com/recover/evidence"
@@ -46,13 +48,19 @@ func (b backupAt) resolve(setting evidence.Setting) evidence.Path {
 }
 
 func (c *call) decodeBackup(path evidence.Path, w *rawjson.Walker) {
-	name := readBackupAt(w, "").rawName
-	switch content, ok := c.side("file-history/" + c.setting.Session + "/" + rawjson.Unquote(name)); {
-	case ok:
+	b := readBackupAt(w, "")
+	time := evidence.ParseTime(string(b.time))
+	switch content, ok := c.side("file-history/" + c.setting.Session + "/" + rawjson.Unquote(b.rawName)); {
+	case ok && !b.duringCall:
 		c.observe(path, evidence.WholeView(string(content), 0))
-	case isString(name):
+	case ok && c.version.from(awaitsBackups):
+		c.observe(path, evidence.Backup{Content: string(content), Since: time})
+	case ok: // the copy may be from before the call's change or from after it
+		c.observe(path, evidence.Digest{Algorithm: evidence.SHA256, Hex: fmt.Sprintf("%x", sha256.Sum256(content)), Since: time})
+	case b.duringCall: // the call itself says whether the file was there
+	case isString(b.rawName):
 		c.observe(path, evidence.Exists{})
-	case string(name) == "null":
+	case string(b.rawName) == "null":
 		c.observe(path, evidence.Absent{})
 	}
 }

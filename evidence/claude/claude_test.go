@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"strconv"
 	"strings"
@@ -92,7 +93,7 @@ func readExamples() []example {
 		{name: "attached", lines: attached(`"type":"file","filename":"/w/f","content":{"file":{"content":"a","startLine":1,"numLines":1,"totalLines":1}}`),
 			want: wants{event(success, saw(evidence.WholeView("a", readHides)))}},
 		{name: "outside change", lines: attached(`"type":"edited_text_file","filename":"/w/f","snippet":"2\ta\n...\n8\tb\n9\t"`),
-			want: wants{event(success, saw(evidence.Changed{}), saw(view{Text: "a\n", First: 2, Hidden: readHides}), saw(view{Text: "b\n", First: 8, Hidden: readHides}))}},
+			want: wants{event(success, saw(evidence.Changed{Reread: true}), saw(view{Text: "a\n", First: 2, Hidden: readHides}), saw(view{Text: "b\n", First: 8, Hidden: readHides}))}},
 	}
 }
 
@@ -199,7 +200,14 @@ func otherExamples() []example {
 	snapshot := func(backups ...string) string {
 		return `{"type":"file-history-snapshot","snapshot":{"trackedFileBackups":{` + strings.Join(backups, ",") + "}}}\n"
 	}
+	first := func(name string) string {
+		return use("TodoWrite", ``) + `{"type":"file-history-delta","trackingPath":"f","backup":{"backupFileName":` + name + `,"version":1,"backupTime":"1970-01-01T00:00:07Z"}}`
+	}
+	digest := evidence.Digest{Algorithm: evidence.SHA256, Hex: fmt.Sprintf("%x", sha256.Sum256([]byte("raw\r\n"))), Since: 7000}
 	return []example{
+		{name: "first backup", lines: first(`"ab@v1"`), want: wants{event(success, saw(evidence.Backup{Content: "raw\r\n", Since: 7000}))}},
+		{name: "first backup that may be late", version: "2.1.17", lines: first(`"ab@v1"`), want: wants{event(success, saw(digest))}},
+		{name: "first backup of no file", lines: first("null")},
 		{name: "context", lines: prompt, want: context},
 		{name: "backups", lines: use("TodoWrite", ``) + snapshot(backup("f", `"ab@v1"`, 1), backup("/x", "null", 2)) + snapshot(backup("f", `"ab@v1"`, 1), backup("g", `"lost@v1"`, 3)),
 			want: wants{event(success, saw(evidence.WholeView("raw\r\n", 0))), event(success, evidence.Observe{Path: "/x", Fact: evidence.Absent{}}),

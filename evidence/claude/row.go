@@ -52,6 +52,8 @@ type backupAt struct {
 	at                       rawjson.Span
 	path                     string
 	rawName, time, rawParent []byte
+	// duringCall marks a file's first backup, which the call that first changes it takes. The others come between turns.
+	duringCall bool
 }
 
 func (r *row) parse(record []byte) error { return rawjson.Walk(record, r.read) }
@@ -234,6 +236,8 @@ func readBackupAt(w *rawjson.Walker, path string) backupAt {
 			switch string(name) {
 			case "backupFileName":
 				b.rawName = w.Raw()
+			case "version":
+				b.duringCall = w.Int() == 1
 			case "backupTime":
 				b.time = w.Word()
 			case "realParentDir":

@@ -16,6 +16,8 @@ const (
 	hidesForm version = "2.1.0"
 	// writesAsGiven: Write no longer converts line endings.
 	writesAsGiven version = "2.1.77"
+	// awaitsBackups: a tool waits for a file's first backup before it changes the file.
+	awaitsBackups version = "2.1.101"
 	// exactSpills: spilled output is a copy that nothing trimmed.
 	exactSpills version = "2.1.150"
 	// current: invalid UTF-8 is refused, and a notice numbers all of its lines as they are now.
