@@ -40,6 +40,8 @@ func TestCalls(t *testing.T) {
 			[]readertest.Want{readertest.Event(evidence.Success, seen(evidence.WholeView("a\r\n", evidence.InvalidBytes)))}},
 		"a full range may or may not end the file": {exchange("c", "view", `{"path":"a","view_range":[2,3]}`, done("b\nc", diff("w/a", "w/a", "@@ -1,2 +1,2 @@\n b\n c\n"))),
 			[]readertest.Want{readertest.Event(evidence.Success, seen(evidence.View{Text: "b\n", First: 2, Hidden: evidence.InvalidBytes}), seen(evidence.View{Text: "c\n", First: 3, Hidden: evidence.InvalidBytes | evidence.FinalNewline}))}},
+		"a range past the end": {exchange("c", "view", `{"path":"a","view_range":[2,9]}`, done("b\n", diff("w/a", "w/a", "@@ -2,8 +2,8 @@\n b\n \n"))),
+			[]readertest.Want{readertest.Event(evidence.Success, seen(evidence.View{Text: "b\n", First: 2, AtEnd: true, Hidden: evidence.InvalidBytes}))}},
 		"a remark is not the file": {exchange("c", "view", `{"path":"a"}`, done("File too large to read at once", "")), nil},
 		"a patch is its diffs": {exchange("c", "apply_patch", `"…"`, done("", diff("dev/null", "w/new", "@@ -1,0 +1,2 @@\n+x\n+\n\n")+diff("w/a", "w/b", "@@ -1,2 +1,2 @@\n-x\n+y\n \n"))),
 			[]readertest.Want{readertest.Event(evidence.Success, evidence.Write{Path: "/w/new", Content: "x\n", Created: true}, evidence.Move{From: "/w/a", To: "/w/b"},

@@ -117,36 +117,6 @@ func (c *call) actions() []evidence.Action {
 
 func (c *call) detail() string { return c.result.Get("result", "detailedContent").String() }
 
-// view tells a file's text from a remark about it by the diff, which only the former comes with.
-func (c *call) view() []evidence.Action {
-	const hidden = evidence.InvalidBytes
-	if c.outcome != evidence.Success {
-		return nil
-	} else if !c.current {
-		return toolcall.Observe(c.Path, rendered.Numbered(strings.TrimSuffix(c.text, "."), hidden|evidence.Form|evidence.FinalNewline, ". ")...)
-	}
-	bounds := append(slices.Collect(c.Args.Get("view_range").All()), jsontree.Node{}, jsontree.Node{})
-	first, last := max(int(bounds[0].Int()), 1), int(bounds[1].Int())
-	hunks, _ := rendered.Hunks(c.detail()) // what is not a diff has no hunks
-	switch {
-	case len(hunks) != 1 && c.result.Get("toolTelemetry", "properties", "viewType").Is("file"):
-		return toolcall.Observe(c.Path, evidence.Exists{})
-	case len(hunks) != 1:
-		return nil
-	case c.text == c.detail() && !bounds[0].Exists():
-		return toolcall.Observe(c.Path, evidence.WholeView("", hidden))
-	case hunks[0].New != strings.ReplaceAll(c.text, "\r\n", "\n")+"\n":
-		return nil
-	}
-	views := []evidence.View{{Text: c.text, First: first, AtEnd: last < 1 || first+strings.Count(c.text, "\n") < last, Hidden: hidden}}
-	if !views[0].AtEnd {
-		// The range is full, so its last piece may be a line, or what follows the file's last line break.
-		views[0].Text = toolcall.WholeLines(c.text)
-		views = append(views, evidence.View{Text: c.text[len(views[0].Text):] + "\n", First: last, Hidden: hidden | evidence.FinalNewline})
-	}
-	return toolcall.Observe(c.Path, slices.DeleteFunc(views, func(view evidence.View) bool { return view.Text == "" })...)
-}
-
 func (c *call) edit() []evidence.Action {
 	old, replacement := c.Args.Get("old_str").String(), c.Args.Get("new_str").String()
 	if strings.HasPrefix(c.text, "No changes made") {
