@@ -111,7 +111,7 @@ func (a *assembly) addLost() {
 	for _, l := range slices.Backward(a.all) {
 		v, data := l.version, l.version.text.Known()
 		if data == "" || v.source == fromGit || a.setAside[v] || listed[content{l.node, data}] || a.heldAt(a.moment.at, data) ||
-			l.restored && l.at <= a.moment.at || l.how.possible() {
+			l.restored && l.at <= a.moment.at || l.how.possible() && survived(l) {
 			continue
 		}
 		listed[content{l.node, data}] = true
@@ -143,7 +143,7 @@ func (a *assembly) addHistory(n *node) {
 				o = *v.outline
 			}
 			entry.Size, entry.Kept = o.size, keep
-			if entry.File = (File{Path: n.rel, Label: o.label(v.source, v.presence), AsOf: v.asOf}); keep {
+			if entry.File = (File{Path: n.rel, Label: o.label(v), AsOf: v.asOf}); keep {
 				entry.File = describe(n.rel, v)
 			}
 		} else if v.kind == world.Link || len(history.Versions) == 0 {
@@ -158,7 +158,7 @@ func (a *assembly) addHistory(n *node) {
 
 func describe(path string, v *version) File {
 	file := File{
-		Path: path, Label: outlineOf(v.text).label(v.source, v.presence),
+		Path: path, Label: outlineOf(v.text).label(v),
 		Executable: v.executable, AsOf: v.asOf, Evidence: make([]evidence.Citation, len(v.cites)),
 	}
 	for i, origin := range v.cites {

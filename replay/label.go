@@ -22,8 +22,8 @@ func outlineOf(content text.Text) outline {
 }
 
 // label is the one place where knowledge becomes a label.
-func (o outline) label(from source, there presence) Label {
-	reasons := o.reasons()
+func (o outline) label(v *version) Label {
+	reasons, there := o.reasons(), v.presence
 	if there == mayBeDeleted {
 		reasons = append(reasons, MayBeDeleted)
 	}
@@ -39,7 +39,10 @@ func (o outline) label(from source, there presence) Label {
 	case o.doubt != 0 || o.hidden != 0:
 		return Label{Reconstructed, Strong, reasons}
 	}
-	basis := [...]Reason{fromView: Shown, fromGit: FromGit, fromWork: Replayed}[from]
+	basis := [...]Reason{fromView: Shown, fromGit: FromGit, fromWork: Replayed}[v.source]
+	if basis == Replayed && (v.operation == OpSeen || v.operation == OpUnseen) {
+		basis = Shown
+	}
 	return Label{Recovered, Exact, append([]Reason{basis}, reasons...)}
 }
 

@@ -71,8 +71,8 @@ type unknownDelete struct {
 	at    position
 }
 
-// noteLoss records that the lines gone of v, a version of n, have left the project.
-func (e *engine) noteLoss(n *node, v *version, gone string, how lossKind) {
+// noteLoss records that some lines of v, a version of n, have left the project.
+func (e *engine) noteLoss(n *node, v *version, lines int, how lossKind) {
 	if !n.inProject() || e.fromGit || v.kind != world.File || v.presence == mayNotExist {
 		return
 	}
@@ -80,7 +80,7 @@ func (e *engine) noteLoss(n *node, v *version, gone string, how lossKind) {
 	if v.source == fromGit && how != deleted && how != perhapsDeleted || v.source != fromWork && regenerated(n.rel) {
 		return
 	}
-	e.pending = append(e.pending, &loss{held: held{n, v}, how: how, origin: e.origin, at: e.position, lines: countLines(gone)})
+	e.pending = append(e.pending, &loss{held: held{n, v}, how: how, origin: e.origin, at: e.position, lines: lines})
 }
 
 func regenerated(rel string) bool {
@@ -115,7 +115,7 @@ func (e *engine) noteUnknownDelete(d world.RemoveUnknown) {
 }
 
 // weighReplacement counts the work in new content, and notes a loss if it drops the old.
-func (e *engine) weighReplacement(n *node, old *version, content text.Text, known bool, cause world.Cause) {
+func (e *engine) weighReplacement(n *node, old, next *version, content text.Text, known bool, cause world.Cause) {
 	if !n.inProject() {
 		return
 	}
@@ -125,24 +125,29 @@ func (e *engine) weighReplacement(n *node, old *version, content text.Text, know
 	}
 	removed, added := text.Differing(before, content.Known())
 	if cause == world.Work && !e.fromGit {
-		e.written += countLines(linesOnlyIn(added, removed))
+		lines := countLines(linesOnlyIn(added, removed))
+		e.written, next.worked = e.written+lines, next.worked+lines
 	}
 	switch {
 	case old == nil:
 	case cause != world.Work && !known:
-		e.noteLoss(n, old, before, lossBy(cause, overwritten))
+		e.noteLoss(n, old, uncommitted(old), lossBy(cause, overwritten))
 	case cause != world.Work && removed+added != "":
-		e.noteLoss(n, old, linesOnlyIn(removed, added)+linesOnlyIn(added, removed), lossBy(cause, overwritten))
+		e.noteLoss(n, old, countLines(linesOnlyIn(removed, added)+linesOnlyIn(added, removed)), lossBy(cause, overwritten))
 	case dropsMost(before, removed, added):
-		e.noteLoss(n, old, linesOnlyIn(removed, added), overwritten)
+		e.noteLoss(n, old, countLines(linesOnlyIn(removed, added)), overwritten)
 	}
 }
+
+// uncommitted estimates what a discard takes from v when the committed text is unknown:
+// the agent's work on it or, for a file that was only seen, a token line.
+func uncommitted(v *version) int { return min(max(v.worked, 1), countLines(v.text.Known())) }
 
 // weighUnseenChange sets a version aside if something that no record shows has dropped most of it.
 func (e *engine) weighUnseenChange(n *node, old *version, content text.Text) {
 	before := old.text.Known()
 	if removed, added := text.Differing(before, content.Known()); dropsMost(before, removed, added) {
-		e.noteLoss(n, old, linesOnlyIn(removed, added), unnoticed)
+		e.noteLoss(n, old, countLines(linesOnlyIn(removed, added)), unnoticed)
 	}
 }
 
@@ -193,6 +198,7 @@ func (e *engine) settleLosses(before checkpoint) {
 	kept := slices.DeleteFunc(e.pending, func(l *loss) bool {
 		return !l.how.possible() && e.heldAt(e.position, l.version.text.Known())
 	})
+	e.discountRehomed(kept)
 	for _, l := range kept {
 		if e.open == nil {
 			e.open = map[*node][]*loss{}
@@ -203,4 +209,41 @@ func (e *engine) settleLosses(before checkpoint) {
 	e.all = append(e.all, kept...)
 	e.noteIncident(kept, before)
 	e.command, e.pending, e.targets, e.hitRoot, e.unknownTarget = nil, nil, nil, false, false
+}
+
+// discountRehomed takes off a delete's count the lines that the latest work put into other files, as a refactoring does.
+func (e *engine) discountRehomed(losses []*loss) {
+	const recentChanges = 40
+	var recent map[string]bool
+	for _, l := range losses {
+		if l.how != deleted || e.hitRoot || len(losses) < sweepingFiles {
+			continue
+		}
+		if recent == nil {
+			recent = e.linesOf(e.changes[max(0, len(e.changes)-len(losses)-recentChanges):])
+		}
+		rehomed, all := 0, 0
+		for line := range strings.Lines(linesOnlyIn(l.version.text.Known(), "")) {
+			if all++; recent[strings.TrimSpace(line)] {
+				rehomed++
+			}
+		}
+		if 2*rehomed > all { // any two files share a few lines
+			l.lines = all - rehomed
+		}
+	}
+}
+
+// linesOf is the set of trimmed lines that the files of some changes hold now.
+func (e *engine) linesOf(changes []Change) map[string]bool {
+	lines, read := map[string]bool{}, map[string]bool{}
+	for _, c := range changes {
+		if v := e.find(e.root.Resolve(c.Path)).file(); v != nil && !read[c.Path] {
+			read[c.Path] = true
+			for line := range strings.Lines(v.text.Known()) {
+				lines[strings.TrimSpace(line)] = true
+			}
+		}
+	}
+	return lines
 }

@@ -28,6 +28,7 @@ func TestMoment(t *testing.T) {
 		{name: "work between two deletes", story: work.sh("rm c").write("d", "d\n").sh("rm -r src"), kind: replay.Guessed, files: "d src/a src/b", lost: "c"},
 		{name: "a stub before the wipe", story: work.write("src/a", "stub\n").write("d", "d\n").sh("rm -r src"), kind: replay.Guessed, files: "c d src/a src/b", lost: "src/a"},
 		{name: "copied content is not lost", story: work.sh("cp -r src lib && rm -r src"), kind: replay.EndOfRecords, files: "c lib/a lib/b"},
+		{name: "a refactoring", story: work.write("ab", numbered("a", 28)+numbered("b", 28)).sh("rm -r src"), kind: replay.EndOfRecords, files: "ab c", lost: "src/b src/a"},
 		{name: "moved out of the project", story: work.sh("mv src /tmp/aside"), kind: replay.EndOfRecords, files: "c", lost: "src/b src/a"},
 		{name: "gone with no record", story: work.see("src", evidence.Absent{}), kind: replay.EndOfRecords, files: "c", lost: "src/b src/a"},
 		{name: "latest", story: work.sh("rm -r src"), options: replay.Options{Latest: true}, kind: replay.Latest, files: "c", lost: "src/b src/a"},

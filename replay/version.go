@@ -31,7 +31,9 @@ type version struct {
 	target     string
 	presence   presence
 	source     source
-	fragments  *fragment
+	// worked counts the lines written since git last gave the content.
+	worked    int
+	fragments *fragment
 
 	// seen is the last event that evidenced it.
 	seen       position
@@ -109,7 +111,7 @@ func (e *engine) makeFolder(n *node) {
 	for at := n; at != nil && at.folder != world.Folder; at = at.parent {
 		if v := at.current(); v != nil && v.kind != world.Absent {
 			e.push(at, OpUnseen, world.Absent)
-			e.noteLoss(at, v, v.text.Known(), unnoticed)
+			e.noteLoss(at, v, countLines(v.text.Known()), unnoticed)
 		}
 		at.folder = world.Folder
 	}

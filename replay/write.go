@@ -21,13 +21,13 @@ func (e *engine) write(n *node, content text.Text, cause world.Cause, operation 
 	}
 	v := e.push(n, operation, world.File)
 	v.verdict = verdict
-	e.weighReplacement(n, old, content, known, cause)
+	e.weighReplacement(n, old, v, content, known, cause)
 	e.setText(n, v, content)
 	if old != nil && content.Known() == old.text.Known() {
 		e.noteLateDoubt(v, content.Doubt()&^old.text.Doubt()|content.Doubt()&text.Superseded)
 	}
 	if v.source = fromWork; cause != world.Work || e.fromGit {
-		v.source = fromGit
+		v.source, v.worked = fromGit, 0
 	}
 	if e.confirm(v); known {
 		e.cite(v)
@@ -52,7 +52,7 @@ func (e *engine) maybeWrite(n *node, content text.Text, cause world.Cause) {
 			return
 		}
 		if e.beginChange(); cause == world.Discard {
-			e.noteLoss(n, old, old.text.Known(), perhapsDiscarded)
+			e.noteLoss(n, old, uncommitted(old), perhapsDiscarded)
 		}
 		e.doubt(world.Doubt{Path: n.path, Why: text.MayNotHaveRun})
 		e.log(n, OpWrite, Unchecked)
@@ -72,7 +72,7 @@ func (e *engine) remove(target *node, cause world.Cause) {
 	e.noteTarget(target, cause)
 	target.walk(func(n *node) {
 		if old := n.current(); old != nil && old.kind != world.Absent {
-			e.noteLoss(n, old, old.text.Known(), lossBy(cause, deleted))
+			e.noteLoss(n, old, countLines(old.text.Known()), lossBy(cause, deleted))
 			e.push(n, OpRemove, world.Absent).verdict = AgreeOK
 			e.log(n, OpRemove, AgreeOK)
 		} else if n == target && n.folder != world.Folder && e.kind(n) != world.Absent {
@@ -89,7 +89,7 @@ func (e *engine) maybeRemove(target *node, cause world.Cause) {
 	target.walk(func(n *node) {
 		if old := n.file(); old != nil && old.presence == exists {
 			if cause != world.Shelve {
-				e.noteLoss(n, old, old.text.Known(), perhapsDeleted)
+				e.noteLoss(n, old, countLines(old.text.Known()), perhapsDeleted)
 			}
 			e.push(n, OpDoubt, world.File).presence = mayBeDeleted
 			e.log(n, OpRemove, Unchecked)
@@ -103,7 +103,7 @@ func (e *engine) link(n *node, target string) {
 		return
 	}
 	if e.beginChange(); old != nil {
-		e.noteLoss(n, old, old.text.Known(), overwritten)
+		e.noteLoss(n, old, countLines(old.text.Known()), overwritten)
 	}
 	e.push(n, OpWrite, world.Link).target = target
 }
