@@ -306,6 +306,7 @@ func (p *parser) term() expression {
 		return func(m *machine) string { return scalar(m.rest == "") }
 	case "close":
 		p.expect("ARGV")
+		p.stateful = true
 		return func(m *machine) string { m.rest, m.variables["."] = "", "0"; return "1" }
 	}
 	return p.quoteLike()

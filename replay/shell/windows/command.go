@@ -90,7 +90,9 @@ func (s *session) command(n, line *node, input value, piped bool) value {
 		s.nestedShell(args)
 		return value{}
 	}
-	if piped {
+	if _, known := input.single(); piped && known {
+		call.Stdin = s.encode(input.items, storing{}, s.run.Dir.Windows(), true)
+	} else if piped {
 		call.Stdin = text.Unknown()
 	}
 	return s.outside(call, line == s.last && len(line.parts) == 1)
@@ -188,7 +190,8 @@ func (s *session) invoke(c invocation, input value, final bool) (result value) {
 		return value{}
 	}
 	narrowed := c.name != "Get-ChildItem" && (c.has("include") || c.has("exclude") || c.has("filter"))
-	if !c.odd && !narrowed && !(final && s.failed()) && !s.printed(c.name+":", c.name+" :") {
+	silenced := c.has("erroraction") && among(c.name, "new-item move-item rename-item") && !c.has("force")
+	if !c.odd && !narrowed && !silenced && !(final && s.failed()) && !s.printed(c.name+":", c.name+" :") {
 		return s.cmdlet(c, input)
 	}
 	s.perhaps(func() { result = s.cmdlet(c, input) })
@@ -222,10 +225,11 @@ func (s *session) cmdlet(c invocation, input value) value {
 			s.Dir, s.folders = s.folders[last], s.folders[:last]
 		}
 	case "Write-Host":
-		s.show(c.values["value"])
-		if c.odd || c.has("nonewline") || len(c.values["value"].items) != 1 {
-			s.show(value{})
+		line := c.values["value"]
+		if c.odd || c.has("nonewline") || len(line.items) != 1 || line.shows != nil {
+			line = value{}
 		}
+		s.show(line)
 	case "Out-Null":
 	default:
 		return s.query(c, input)

@@ -134,6 +134,9 @@ func (s *session) store(name, content value, how storing) {
 	} else {
 		s.Unmodelled = true
 	}
+	if !fresh && !utf8.ValidString(before.Known()) {
+		written = text.Unknown() // some cmdlets adopt the file's encoding
+	}
 	if !fresh {
 		written = text.Concat(before, written)
 	}
@@ -150,7 +153,7 @@ func (s *session) encode(items []string, how storing, crlf, fresh bool) text.Tex
 	data := strings.Join(items, ending) + ending
 	var hidden evidence.Hidden
 	switch encoding := strings.ToLower(how.encoding); {
-	case encoding == "utf8nobom", s.edition == core && among(encoding+"utf8", "utf8 utf8utf8"):
+	case encoding == "utf8nobom", s.edition == core && (encoding == "" || encoding == "utf8"):
 	case encoding == "utf8bom", encoding == "utf8" && s.edition == desktop:
 		if fresh {
 			data = byteOrderMark + data

@@ -98,7 +98,7 @@ func (s *session) getChildItem(c invocation) value {
 		}))
 		found.under = cmp.Or(found.under, folder)
 	}
-	if c.has("name") {
+	if c.has("name") || c.has("include") && !c.has("recurse") { // -Include then depends on the edition
 		return value{under: found.under}
 	}
 	return found
