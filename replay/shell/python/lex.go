@@ -33,8 +33,13 @@ const (
 
 // among reports whether word is one of the space-separated words.
 func among(word, words string) bool {
-	for candidate := range strings.SplitSeq(words, " ") {
-		if candidate == word {
+	for start := 0; start <= len(words) && !strings.Contains(word, " "); start++ {
+		skipped := strings.Index(words[start:], word)
+		if skipped < 0 {
+			break
+		}
+		start += skipped
+		if end := start + len(word); (start == 0 || words[start-1] == ' ') && (end == len(words) || words[end] == ' ') {
 			return true
 		}
 	}

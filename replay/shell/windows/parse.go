@@ -243,7 +243,7 @@ func (p *parser) operations(level int, operand func() *node) *node {
 	n := p.operations(level+1, operand)
 	for count := 0; count < maxNesting; count++ {
 		operator := p.ahead("-")
-		switch named := len(operator) > 2 && operator[0] == '-' && operator[1] > '9'; {
+		switch named := len(operator) > 1 && operator[0] == '-' && operator[1] > '9'; {
 		case level < 2 && named && among(operator, "-and -or") == (level == 0):
 		case level == 2 && !named && p.at("+-*/%") && !strings.HasPrefix(p.rest[1:], "=") && !strings.HasPrefix(p.rest, "*>"):
 			operator = p.rest[:1]
@@ -265,6 +265,9 @@ func (p *parser) unary() *node {
 		return &node{operation, "-not", []*node{p.nested(p.unary), {kind: literal}}}
 	} else if _, err := strconv.Atoi(word); err == nil {
 		return &node{kind: number, text: p.name("-")}
+	} else if p.at("0123456789") {
+		p.name("") // a size such as 1MB
+		return &node{}
 	}
 	n := p.postfix()
 	if p.eat("++") || p.eat("--") {
