@@ -57,10 +57,11 @@ func (e *engine) observe(n *node, fact evidence.Fact) text.Match {
 	case evidence.Digest:
 		e.observeDigest(n, f)
 	case evidence.Backup:
-		if n.disturbedAt < f.Since {
+		// A call with no result has only its start time, which puts it before its own backup.
+		if v := n.file(); n.disturbedAt < f.Since && (v == nil || v.text.Doubt()&text.MayNotHaveRun == 0) {
 			return e.observe(n, evidence.WholeView(f.Content, 0))
 		}
-		if v := n.file(); v != nil && slices.Contains(v.text.Spellings(), f.Content) {
+		if v := n.file(); v != nil && v.text.Doubt()&text.MayNotHaveRun == 0 && slices.Contains(v.text.Spellings(), f.Content) {
 			e.proveWithin(n, v, text.Exact(f.Content), f.Since)
 		}
 	}
