@@ -3,11 +3,13 @@ package reports
 import (
 	"context"
 	"io"
+	"path/filepath"
 
 	"golang.org/x/sync/errgroup"
 
 	"example.com/recover/evidence/redact"
 	"example.com/recover/replay/project"
+	"example.com/recover/reports/gitrepo"
 	"example.com/recover/reports/tree"
 )
 
@@ -43,6 +45,9 @@ func (o Output) Write(ctx context.Context, dir string) (*Coverage, error) {
 		coverage.examine()
 		return o.writeReports(stage, coverage)
 	})
+	if o.Git {
+		group.Go(func() error { return o.writeRepository(running, stage, coverage.folders()[0]) })
+	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
@@ -66,6 +71,19 @@ func (o Output) writeReports(stage *tree.Stage, coverage *Coverage) error {
 		}
 	}
 	return nil
+}
+
+// writeRepository makes a second copy of the tree, as a work tree with its history.
+func (o Output) writeRepository(ctx context.Context, stage *tree.Stage, files folder) error {
+	files.name = RepositoryName
+	if err := writeFolders(ctx, stage, []folder{files}); err != nil {
+		return err
+	}
+	names := make(map[string]string)
+	for _, entry := range files.stored {
+		names[entry.Path] = entry.file.Name
+	}
+	return gitrepo.Write(ctx, filepath.Join(stage.Path(), RepositoryName, ".git"), gitrepo.Input{Result: o.Result, Objects: o.Objects, Names: names})
 }
 
 // writeFolders leaves out an empty folder, except the tree.
