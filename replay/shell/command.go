@@ -229,6 +229,7 @@ func (c *command) say(value string) {
 		c.show(out)
 		return
 	}
+	c.noteHeading(value)
 	for i, piece := range strings.Split(value, "\x00") {
 		if i%2 == 0 {
 			c.show(fixed(piece))

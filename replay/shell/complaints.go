@@ -98,6 +98,9 @@ func (sh *shell) onlyMention(name string) bool {
 
 // works decides whether the program did its work on the named files, given whether the replayed files allow that.
 func (c *command) works(feasible answer, names ...string) answer {
+	if c.asked(names) {
+		return min(known(c.in != nil), unsure)
+	}
 	if c.expect == success {
 		return yes
 	}
@@ -106,6 +109,21 @@ func (c *command) works(feasible answer, names ...string) answer {
 		return unsure // the message may be about its other mention
 	}
 	return worked
+}
+
+// asked finds the question that cp, mv or rm puts when an alias has added -i. With no one there, the answer is no.
+func (c *command) asked(names []string) bool {
+	if c.name != "cp" && c.name != "mv" && c.name != "rm" {
+		return false
+	}
+	for question := range strings.SplitAfterSeq(c.run.Output.Text, "? ") {
+		question, asks := strings.CutSuffix(strings.TrimRight(question[strings.LastIndexByte(strings.TrimRight(question, "\n"), '\n')+1:], " \n"), "?")
+		verb := slices.ContainsFunc([]string{"overwrite ", "remove ", "descend into ", "examine files "}, func(verb string) bool { return strings.Contains(question, verb) })
+		if asks && verb && slices.ContainsFunc(names, func(name string) bool { return mentions(question, name) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // shellWorks is the same for a redirection.

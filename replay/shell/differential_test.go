@@ -123,13 +123,22 @@ func (tr trial) disk(hide *rand.Rand) *world.Overlay {
 	return disk
 }
 
-// wrongFiles compares the end states. Doubt means that files may have been created unseen,
+// wrongFiles compares the end states. Doubt means that files may have been created unseen, an unknown delete leaves bytes proven,
 // and a hidden destination is taken not to exist, which shows in its mode.
 func (tr trial) wrongFiles(model *world.Overlay, effects []world.Effect, hidden bool) (faults []string) {
 	open := slices.ContainsFunc(effects, func(effect world.Effect) bool {
-		maybe, _ := effect.(world.Maybe)
-		_, doubt := effect.(world.Doubt)
-		return doubt || destroys(maybe.Effect)
+		switch effect.(type) {
+		case world.Maybe, world.Doubt, world.RemoveUnknown:
+			return true
+		}
+		return false
+	})
+	swept := slices.ContainsFunc(effects, func(effect world.Effect) bool {
+		if maybe, ok := effect.(world.Maybe); ok {
+			effect = maybe.Effect
+		}
+		_, unknown := effect.(world.RemoveUnknown)
+		return unknown
 	})
 	names := slices.Collect(maps.Keys(tr.after))
 	(&pass{task: &task{}, disk: model}).walk(tr.root, func(_ evidence.Path, rel string, kind world.Kind) bool {
@@ -141,9 +150,9 @@ func (tr trial) wrongFiles(model *world.Overlay, effects []world.Effect, hidden 
 	for _, name := range names {
 		path := tr.root.Resolve(name)
 		truth, real := tr.after[name]
-		if data, exact := model.Read(path).Exact(); exact && (!real || data != truth) {
+		if data, exact := model.Read(path).Exact(); exact && (real && data != truth || !real && !swept) {
 			faults = append(faults, fmt.Sprintf("%s is %q (exists: %v), not %q", name, truth, real, data))
-		} else if exact && !hidden && !open && model.Stat(path).Executable != tr.executable[name] {
+		} else if exact && real && !hidden && !open && model.Stat(path).Executable != tr.executable[name] {
 			faults = append(faults, name+" has another mode")
 		} else if real && !open && model.Stat(path).Kind == world.Absent {
 			faults = append(faults, name+" exists")

@@ -72,6 +72,8 @@ func (c *command) removeOne(name string, line *flags.Line) answer {
 	}
 	worked := c.works(max(c.exists(name), known(line.Has("f"))), name)
 	switch {
+	case c.asked([]string{name}):
+		c.doIf(worked, world.Remove{Path: path})
 	case !slices.ContainsFunc(c.complaints(c.name), func(m string) bool { return !strings.Contains(m, "No such file") }):
 		c.doIf(sure, world.Remove{Path: path})
 	case worked == no && c.kind(path) == world.Folder:

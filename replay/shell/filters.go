@@ -33,7 +33,7 @@ func (c *command) filter() evidence.Exit {
 		out = keepingHoles(in, out, apply)
 	}
 	if f.Sieve {
-		out = addingBreak(through(in, transcript.Window{Sieved: true}, out))
+		out = c.addingBreak(through(in, transcript.Window{Sieved: true}, out))
 	}
 	switch {
 	case o.shortfall == yes && c.name == "sort":
@@ -163,7 +163,7 @@ func (c *command) awk() evidence.Exit {
 		from, _ := strconv.Atoi(m[1] + m[3])
 		if to, _ := strconv.Atoi(m[2] + m[4]); 0 < from && from <= to {
 			window := transcript.Window{Ranges: []transcript.Range{{From: from, To: to}}}
-			out = addingBreak(through(in, window, terminated([]chunk{windowed(in, window)})[0]))
+			out = c.addingBreak(through(in, window, terminated([]chunk{windowed(in, window)})[0]))
 		}
 	} else if m := awkField().FindStringSubmatch(program); m != nil && !line.Has("F") {
 		out = derive(in, func(data string) (string, answer) {
@@ -180,9 +180,21 @@ func (c *command) awk() evidence.Exit {
 }
 
 // addingBreak marks a stream from a program that ends its last line whether or not the file does.
-func addingBreak(out chunk) chunk {
+func (sh *shell) addingBreak(out chunk) chunk {
+	return hiding(out, evidence.FinalNewline|sh.textMode())
+}
+
+// textMode is what sed, awk and grep lose of a file. Those of Git Bash drop carriage returns.
+func (sh *shell) textMode() evidence.Hidden {
+	if sh.Root.Windows() {
+		return evidence.LineEndings
+	}
+	return 0
+}
+
+func hiding(out chunk, hidden evidence.Hidden) chunk {
 	if shape, ok := out.Shape.(transcript.Content); ok {
-		shape.Hidden |= evidence.FinalNewline
+		shape.Hidden |= hidden
 		out.Shape = shape
 	}
 	return out

@@ -76,7 +76,7 @@ func (s *search) oneStream() evidence.Exit {
 	case s.Has("n") && direct && in[0].Window.FromStart() && len(in[0].Window.Ranges) <= 1:
 		out.Shape = s.lines(shape.Path)
 	case !s.Has("nABC"):
-		out = addingBreak(through(in, transcript.Window{Sieved: true}, keepingHoles(in, out, s.selected)))
+		out = s.addingBreak(through(in, transcript.Window{Sieved: true}, keepingHoles(in, out, s.selected)))
 	}
 	if s.show(out); s.conditions == 0 && !s.options.errexit || s.expect.Known {
 		return evidence.Exit{}
@@ -90,12 +90,9 @@ func (s *search) oneStream() evidence.Exit {
 
 // lines is the shape of numbered matches. An empty pattern makes them a listing of the whole file.
 func (s *search) lines(path evidence.Path) transcript.Shape {
-	hidden := evidence.Hidden(0)
+	hidden := s.textMode()
 	if s.ripgrep {
-		hidden = evidence.BOM | evidence.Encoding
-	}
-	if s.Root.Windows() {
-		hidden |= evidence.LineEndings
+		hidden |= evidence.BOM | evidence.Encoding
 	}
 	if path != "" && len(s.patterns) == 1 && (s.patterns[0] == "" || s.patterns[0] == "^") && !s.Has("vmxwF") && s.in == nil {
 		return transcript.Content{Path: path, Numbered: true, Separator: ":", Hidden: hidden | evidence.FinalNewline}

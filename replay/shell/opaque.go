@@ -43,7 +43,7 @@ func (c *command) opaque() evidence.Exit {
 
 // doubtBy casts the doubt that a rule calls for.
 func (c *command) doubtBy(call tools.Call) {
-	first := len(c.effects)
+	first, calls := len(c.effects), len(c.calls)
 	switch call.Class {
 	case tools.Formats:
 		c.formats(call)
@@ -65,7 +65,7 @@ func (c *command) doubtBy(call tools.Call) {
 			c.mayWrite(name)
 		}
 	}
-	if slices.ContainsFunc(c.effects[first:], isChange) {
+	if slices.ContainsFunc(c.effects[first:], isChange) && len(c.calls) == calls {
 		c.unmodelled = append(c.unmodelled, call.Name)
 	}
 	c.standBy()
@@ -128,7 +128,7 @@ func (c *command) formats(call tools.Call) {
 		}
 		named = true
 	}
-	if !named && c.in == nil {
+	if !named && !call.Has("- --stdin --stdin-filename --stdin-filepath") {
 		c.cover(cmp.Or(c.folder(), c.Root), call.Rule)
 	}
 }

@@ -64,6 +64,8 @@ type reading struct {
 	sceptical bool
 	// unfinished says that nothing from here on is sure to have run.
 	unfinished bool
+	// listedMatches has all that some patterns expanded to.
+	listedMatches map[string][]string
 	// earlier has the commands of a previous evaluation, with what the output showed of each.
 	earlier map[*syntax.CallExpr][]*command
 }
@@ -89,6 +91,7 @@ type pass struct {
 	pipes map[string][]chunk
 	// consulted has the names and patterns of the files that were read.
 	consulted     []string
+	headings      []heading
 	possibleLinks []world.MakeLink
 
 	forks  []fork

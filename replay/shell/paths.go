@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -127,6 +128,9 @@ func (p *pass) walk(folder evidence.Path, visit func(path evidence.Path, rel str
 
 // expandGlob gives the known matches of a pattern, and then a hole if there may be more or their order is not certain.
 func (sh *shell) expandGlob(pattern, word string) []string {
+	if listed, ok := sh.listedMatches[word]; ok {
+		return listed
+	}
 	matches, complete := []string{""}, true
 	sh.consulted = append(sh.consulted, pattern)
 	steps := strings.Split(pattern, "/")
@@ -199,13 +203,18 @@ func (sh *shell) doubtTarget(name string) {
 		return
 	}
 	sh.unmodelled, sh.unsettled = append(sh.unmodelled, "(unknown target)"), true
-	pattern := fill(name, func(holeKind, string) string { return "*" })
-	under := sh.knownPart(name)
-	if pattern = pattern[strings.LastIndexByte(strings.TrimRight(pattern, "/"), '/')+1:]; under == "" {
-		under = sh.Root
+	// Only what follows the last "." or ".." is sure to end the path.
+	pattern := strings.TrimRight(fill(name, func(holeKind, string) string { return "*" }), "/")
+	if dots := strings.LastIndex(pattern, "./"); dots >= 0 {
+		pattern = pattern[dots+2:]
 	}
+	if strings.HasPrefix(pattern, "/") || strings.ContainsAny(pattern, `:\[`) || strings.Contains(pattern, "//") {
+		pattern = "*" + pattern[strings.LastIndexAny(pattern, `/\]`)+1:]
+	}
+	under := cmp.Or(sh.knownPart(name), sh.Root)
 	sh.do(world.Doubt{Path: under, Why: text.UnknownProgram, Covers: func(rel string) bool {
-		return glob.Match(pattern, rel[strings.LastIndexByte(rel, '/')+1:])
+		path := string(world.Child(under, rel))
+		return glob.Match("*/"+pattern, path) || glob.Match("*/"+strings.TrimPrefix(pattern, "*/"), path)
 	}})
 }
 

@@ -30,11 +30,12 @@ func (sh *shell) redirected(stmt *syntax.Stmt, expect evidence.Exit) {
 	for _, redirect := range stmt.Redirs {
 		if opened = min(opened, sh.redirect(redirect, expect, &files)); opened == no {
 			break
+		} else if opened == unsure {
+			sh.branches = branches + 1
 		}
 	}
-	if opened == unsure {
-		sh.branches++
-		for _, s := range files {
+	for _, s := range files {
+		if s.file != nil && opened == unsure && len(s.chunks) == 0 && !s.file.sure {
 			s.opened = sh.certainty()
 		}
 	}
@@ -216,7 +217,8 @@ func (sh *shell) contentOrEmpty(path evidence.Path) text.Text {
 // settle fixes a chunk's content as it is written to a file, which cannot be read reliably until it is closed.
 func (sh *shell) settle(file *openFile, c chunk) chunk {
 	content := c.asText()
-	if sh.bangsUnsure && strings.Contains(content.Known(), "!") {
+	filtered := c.by != nil && c.by.name != "cat" && !c.Fixed
+	if known := content.Known(); sh.bangsUnsure && strings.Contains(known, "!") || filtered && sh.textMode() != 0 && strings.Contains(known, "\r") {
 		content = content.Doubted(text.UncertainEdit)
 	}
 	if _, whole := content.Whole(); !whole && c.by != nil && c.content == nil {

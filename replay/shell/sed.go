@@ -91,10 +91,10 @@ func (c *command) sedStream(script *sed.Script, files []string, flavour sed.Flav
 		for _, r := range ranges {
 			window.Ranges = append(window.Ranges, transcript.Range{From: min(r.First, transcript.End-1), To: min(cmp.Or(r.Last, transcript.End), transcript.End)})
 		}
-		out = through(in, window, out)
+		out = hiding(through(in, window, out), c.textMode())
 		// Older versions of BSD sed end a last line that had no line break.
 		if flavour != sed.GNU {
-			out = addingBreak(out)
+			out = c.addingBreak(out)
 		}
 	} else if perLine {
 		out = keepingHoles(in, out, apply)
@@ -130,6 +130,9 @@ func (c *command) sedInPlace(script *sed.Script, files []string, line *flags.Lin
 			c.copyFile(path, c.resolveLink(name+suffix), true, worked)
 		}
 		after, quit := edited(before, script)
+		if c.textMode() != 0 && strings.Contains(before.Known(), "\r") {
+			after = after.Doubted(text.UncertainEdit)
+		}
 		if _, whole := after.Whole(); after.Doubt()&^before.Doubt() != 0 || !whole && script == nil {
 			c.unmodelled = append(c.unmodelled, c.name)
 		}

@@ -64,5 +64,5 @@ func (t *task) model() Result {
 	if p.worthSearching() {
 		p = p.settleForks()
 	}
-	return p.readOutput().result()
+	return p.withListedMatches().readOutput().result()
 }

@@ -152,6 +152,8 @@ func TestWhichPartsRan(t *testing.T) {
 		{"echo x > no/f; true", "0 bash: line 1: no/f: No such file or directory\n", ""},
 		{"mv x y; true", "0 mv: cannot stat 'x': No such file or directory\n", ""},
 		{"mv x y 2>/dev/null; true", "0", "maybe mv x y"},
+		{"cp a.txt src/m.go", "0 cp: overwrite 'src/m.go'? ", ""},
+		{"rm a.txt", "0 remove a.txt?", ""},
 		{"black src; true", "0 bash: line 1: black: command not found\n", ""},
 		{"echo a > f; prog; echo b > g; prog", "143", "f=a|; maybe g=b|"},
 		{"echo x > f &", "0", "maybe f=x|"},
@@ -198,6 +200,10 @@ func TestUnknownSpreads(t *testing.T) {
 		{"i=0; for f in src/*.py; do i=$((i+1)); echo $i > $f; done", "0", "src/n.py=…"},
 		{`sed -i "s/one/$(prog)/" a.txt`, "0", "a.txt=one|two|~"},
 		{`echo x > "$(prog).go"`, "0", "doubt src/m.go"},
+		{`echo x > "$(prog)/src/n.py"`, "0", "doubt src/n.py"},
+		{`echo x > "$(prog)/lib/n.py"`, "0", ""},
+		{`echo x > "$(prog)/../a.txt"`, "0", "doubt a.txt"},
+		{`sed -i s/a/b/ /home/u/p/src/"$(prog)"`, "0", "doubt src/m.go; doubt src/n.py"},
 		{`echo x >> "$LOG"`, "0", ""},
 		{`t=$(mktemp); sed s/one/1/ a.txt > "$t"; mv "$t" a.txt`, "0", "/tmp/tmp.XXXXXX1=; /tmp/tmp.XXXXXX1=1|two|; mv /tmp/tmp.XXXXXX1 a.txt"},
 		{`bash -c "echo $RANDOM > f"`, "0", "f=…"},
@@ -251,6 +257,9 @@ func TestViews(t *testing.T) {
 		{"head f g", "0 ==> f <==\nx\n\n==> g <==\ny\n", "saw f 1:x|$; saw g 1:y|$"},
 		{"nl -ba f; nl -ba g", "0      1\tx\n     2\ty\n     1\tz\n", "saw f 1:x|y|$~; saw g 1:z|$~"},
 		{"nl -ba f; nl -ba g", "0      1\tx\n", ""},
+		{`for f in *.c; do echo "== $f"; cat $f; done`, "0 == f.c\nx== g.c\ny\n", "saw f.c 1:x$; saw g.c 1:y|$"},
+		{`for f in *.c; do echo "== $f"; cat $f; done`, "0 == f.c\n== g.c\n== g.c\ny\n", ""},
+		{"tail -n +1 *.c", "0 ==> f.c <==\nx\n\n==> g.c <==\ny\n", "saw f.c 1:x|$; saw g.c 1:y|$"},
 		{"wc -l f && sed -n 1,2p f && cat g", "0 5 f\nx\ny\nz\n", "saw f Size{5 1}; saw f 1:x|y|; saw g 1:z|$"},
 		{"cat f", "1 cat: f: No such file or directory\n", "saw f Absent{}"},
 		{"cat f; rm g", "1 xrm: cannot remove 'g': Permission denied\n", ""},
@@ -281,7 +290,7 @@ func TestViews(t *testing.T) {
 
 func TestDoubt(t *testing.T) {
 	files := map[string]string{
-		"package.json": `{"scripts": {"lint": "eslint --fix web", "clean": "rm -f a.txt", "test": "vitest"}}`, "web/x.ts": "x\n",
+		"package.json": `{"scripts": {"lint": "eslint --fix web", "clean": "rm -f a.txt", "test": "vitest", "py": "ruff format"}}`, "web/x.ts": "x\n",
 		"Makefile": "all: tidy\n\tcc x.c\ntidy:\n\t@gofmt -w .\n", "go.sum": "s\n", "tool.js": "fs.writeFileSync('a.txt', x)\n",
 	}
 	setting{files: files}.check(t, []example{
@@ -297,6 +306,7 @@ func TestDoubt(t *testing.T) {
 		{"npm install left-pad", "0", "doubt package.json"},
 		{"npm run lint", "0", "doubt web/x.ts"},
 		{"npm run clean", "0", "rm a.txt"},
+		{"pnpm py", "0", "doubt src/n.py"},
 		{"npm test", "0", ""},
 		{"make", "0", "doubt src/m.go"},
 		{"cd src && just fmt", "0", "doubt go.sum; doubt package.json; doubt src/m.go; doubt src/n.py; doubt tool.js; doubt web/x.ts"},
@@ -328,6 +338,8 @@ func TestOtherSystems(t *testing.T) {
 	})
 	setting{root: "C:/Users/u/p"}.check(t, []example{
 		{`cd /c/Users/u/p/src && echo x > f && rm "C:\Users\u\p\a.txt"`, "0", "src/f=x|; rm a.txt"},
+		{`printf 'x\r\n' > f; sed -i s/x/y/ f`, "0", "f=x\r|; f=y\r|~"},
+		{"sed -n 1,5p f", "0 x\n", "saw f 1:x|$~"},
 		{`rm -rf "$PWD/src"`, "0", "rm src"},
 	})
 }

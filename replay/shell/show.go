@@ -214,8 +214,8 @@ func (c *command) headOrTail() evidence.Exit {
 		in := c.inputs([]string{name}, &one)
 		if worked := o.add(one.shortfall.not()); worked == no {
 			continue
-		} else if (len(line.Operands) > 1 || line.Has("v")) && !line.Has("q") {
-			c.runIf(worked, func() { c.say(fmt.Sprintf(header, name)) })
+		} else if (len(line.Operands) > 1 || line.Has("v") || isUnlisted(name)) && !line.Has("q") {
+			c.runIf(min(worked, max(known(isKnown(name)), unsure)), func() { c.say(fmt.Sprintf(header, name)) })
 			header = "\n==> %s <==\n"
 		}
 		c.show(part(in))

@@ -69,6 +69,8 @@ var rewriters = []Rule{
 	{Commands: "codespell typos misspell", Class: Formats, With: "-w --write-changes", Files: "*"},
 	{Commands: "ast-grep sg comby semgrep", Class: Formats, With: "-U --update-all -in-place --autofix", Files: sourceFiles},
 	{Commands: "dos2unix unix2dos sd fastmod ed ex vi vim nvim nano", Class: Formats, Files: "*"},
+	{Commands: "fd fdfind", Class: Manages, With: "-x -X --exec --exec-batch", Files: "*"},
+	{Commands: "parallel", Class: Manages, With: "-i -pi -w --write --fix", Files: "*"},
 	{Commands: "pre-commit/run prek/run lint-staged lefthook/run treefmt trunk/fmt", Class: Manages, Files: "*"},
 	{Commands: "jest vitest playwright/test bun/test", Class: Manages, With: "-u --updateSnapshot --update --update-snapshots", Files: snapshotFiles},
 	{Commands: "pytest go/test", Class: Manages, With: "-update --update --snapshot-update", Files: snapshotFiles},
@@ -122,7 +124,7 @@ var others = []Rule{
 		"py.test unittest coverage mypy pyright basedpyright ty flake8 pylint pycodestyle bandit pip pip3 uv poetry venv virtualenv compileall py_compile " +
 		"uvicorn gunicorn flask streamlit http.server json.tool sphinx-build mkdocs hugo jekyll serve http-server nodemon " +
 		"staticcheck govulncheck gosec gotestsum gopls dupl deadcode goreleaser shellcheck hadolint yamllint actionlint rspec phpunit phpstan mix flutter dart " +
-		"docker docker-compose podman helm terraform vercel netlify wrangler firebase supabase prisma sqlite3 pdflatex latexmk act Invoke-Pester", Class: Builds},
+		"docker docker-compose podman helm terraform vercel netlify wrangler firebase supabase prisma sqlite3 pdflatex latexmk act gh/repo/clone gh/run/download gh/release/download Invoke-Pester", Class: Builds},
 	{Commands: "go/run node nodejs tsx ts-node deno deno/run ruby php lua Rscript julia", Class: Interprets},
 	{Commands: "npm npm/run npm/run-script pnpm pnpm/run yarn yarn/run bun bun/run deno/task make gmake just task mise mise/run mise/r turbo turbo/run nx nx/run lerna/run " +
 		"gradle gradlew mvn mvnw sbt rake composer poe invoke tox nox hatch mage dune", Class: RunsTasks},
