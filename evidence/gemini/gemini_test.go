@@ -88,6 +88,14 @@ func TestDocumentFindsItsProjectByHash(t *testing.T) {
 	source.Check(t, Reader{}, []readertest.Want{readertest.Event(evidence.Success, evidence.Write{Path: "/w/d/a", Content: "x", Created: true, Rules: evidence.WriteRules{Endings: evidence.PerhapsCRLF}})})
 }
 
+func TestAChangeWithNoPlaceIsAProblem(t *testing.T) {
+	source := session(message("write_file", `{"file_path":"a","content":"x"}`, "scheduled", "", "null"))
+	source.Side = nil
+	if problems := source.Index(Reader{}).Problems; len(problems) != 1 {
+		t.Errorf("got %v", problems)
+	}
+}
+
 func TestCheckpoint(t *testing.T) {
 	source := session("")
 	source.Path, source.Lines = "/h/tmp/w/checkpoints/2027-01-02T03-04-05_678Z-a-replace.json", []byte(`{"history":[{"type":"user"}],"commitHash":"abc"}`)

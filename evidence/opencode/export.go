@@ -19,7 +19,7 @@ const messageRows = `
 SELECT m.id, json_object('id', s.id, 'directory', s.directory, 'version', s.version,
 	'first', json(` + reply + ` ORDER BY r.time_created, r.id LIMIT 1) END),
 	'last', json(` + reply + ` ORDER BY r.time_created DESC, r.id DESC LIMIT 1) END)), m.data, p.data
-FROM message m JOIN session s ON s.id = m.session_id LEFT JOIN part p ON p.message_id = m.id
+FROM message m CROSS JOIN session s ON s.id = m.session_id LEFT JOIN part p ON p.message_id = m.id
 ORDER BY m.time_created, m.id, p.id`
 
 const reply = `CASE WHEN instr(m.data, '"diffs":[{') THEN (SELECT r.data FROM message r
@@ -39,7 +39,11 @@ func (Reader) Export(copyPath string, w io.Writer) error {
 	}
 	defer db.Close()
 	out := bufio.NewWriter(w)
-	if err := export(db, messageRows, out); err != nil {
+	// With this index on the copy, the rows stream out in order and are not sorted in temporary files.
+	if _, err = db.Exec(`CREATE INDEX IF NOT EXISTS export_order ON message (time_created, id)`); err == nil {
+		err = export(db, messageRows, out)
+	}
+	if err != nil {
 		return fmt.Errorf("not a readable OpenCode database: %w", err)
 	}
 	var newer bool

@@ -84,6 +84,8 @@ func (c Call) Index(entry evidence.Entry, index *evidence.Index) {
 	}
 	if c.Path != "" {
 		entry.Paths = append(entry.Paths, c.Path)
+	} else if c.Kind == Changes && c.Dir == "" && len(entry.Paths) == 0 {
+		index.Problems = append(index.Problems, evidence.Problem{Kind: evidence.UnknownShape, Detail: "a change in a project whose folder is not known"})
 	}
 	entry.Role, entry.Changes = evidence.Call, c.Kind == Changes
 	index.Entries = append(index.Entries, entry)
