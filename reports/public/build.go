@@ -74,9 +74,10 @@ func platformOf(root evidence.Path) Code {
 	return other
 }
 
-// rank puts first the incident at the moment, then sweeping ones. Any other may well be routine work.
+// rank puts first the incident at the moment, then sweeping ones that later work did not outweigh.
+// Any other may well be routine.
 func (f *facts) rank(i replay.Incident) int {
-	return slices.Index([]bool{i.ID == f.Moment.Incident, i.Sweeping && !i.Possible, true}, true)
+	return slices.Index([]bool{i.ID == f.Moment.Incident, i.Sweeping && !i.Possible && i.Lines > i.WrittenAfter, true}, true)
 }
 
 const routine = 2
@@ -105,7 +106,7 @@ func (f *facts) timeline() []Step {
 
 // work gives a step for each of the last few sessions, and one for all before them.
 func (f *facts) work(changes []replay.Change) []Step {
-	const mostSessions = 5
+	const mostSessions = 3
 	var steps []Step
 	places := map[string]int{}
 	for _, change := range changes {

@@ -74,6 +74,9 @@ func TestRoutineDeleteIsNotCalledTheFailure(t *testing.T) {
 	if f.Incidents[0].Sweeping = true; f.report().Failure == nil {
 		t.Error("a sweeping incident is not the failure")
 	}
+	if f.Incidents[0].WrittenAfter = 5000; f.report().Failure != nil {
+		t.Error("a clean-up amid much more work is the failure")
+	}
 }
 
 func TestManySessionsKeepTheTimelineShort(t *testing.T) {
@@ -81,7 +84,7 @@ func TestManySessionsKeepTheTimelineShort(t *testing.T) {
 	for i := range changes {
 		changes[i].Session = strings.Repeat("s", i)
 	}
-	if steps := sampleFacts().work(changes); len(steps) != 5 || steps[0].Changes != 96 || steps[0].Session != "" {
+	if steps := sampleFacts().work(changes); len(steps) != 3 || steps[0].Changes != 98 || steps[0].Session != "" {
 		t.Errorf("got %+v", steps)
 	}
 }
