@@ -16,6 +16,8 @@ import (
 type verifyFlags struct {
 	replayFlags
 	tree string
+	// replays says that a flag chose a replay, which then comes before any coverage.json.
+	replays bool
 }
 
 func newVerifyCommand() *cobra.Command {
@@ -39,6 +41,11 @@ of the output that DIR belongs to; else a replay, chosen by the other flags.`,
 }
 
 func (f *verifyFlags) run(cmd *cobra.Command, args []string) error {
+	for _, name := range []string{"root", "base", "map", "at", "before", "latest"} {
+		if f.replays = f.replays || cmd.Flag(name).Changed; f.replays && (f.tree == "" || len(args) > 0) {
+			return usagef("--%s chooses the replay for --tree, and does not go with a bundle", name)
+		}
+	}
 	checks, err := f.check(cmd, args)
 	if err != nil {
 		return err
@@ -86,7 +93,7 @@ func (f *verifyFlags) check(cmd *cobra.Command, args []string) (checks []*verify
 }
 
 func (f *verifyFlags) coverage(cmd *cobra.Command) (*reports.Coverage, error) {
-	if coverage, err := verify.CoverageBeside(f.tree); coverage != nil || err != nil {
+	if coverage, err := verify.CoverageBeside(f.tree); !f.replays && (coverage != nil || err != nil) {
 		return coverage, err
 	}
 	recovery, err := f.replay(cmd)

@@ -80,11 +80,13 @@ func (f *facts) rank(i replay.Incident) int {
 	return slices.Index([]bool{i.ID == f.Moment.Incident, i.Sweeping && !i.Possible && i.Lines > i.WrittenAfter, true}, true)
 }
 
-const routine = 2
+const (
+	routine       = 2
+	mostIncidents = 6
+)
 
 // timeline tells the gravest incidents, and sums each session's changes between one and the next.
 func (f *facts) timeline() []Step {
-	const mostIncidents = 6
 	gravest := slices.SortedStableFunc(slices.Values(f.Incidents), func(a, b replay.Incident) int {
 		return cmp.Or(f.rank(a)-f.rank(b), b.Lines-a.Lines)
 	})

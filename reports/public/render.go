@@ -25,6 +25,7 @@ func (r *Report) render() ([]document, error) {
 	var markdown, asJSON strings.Builder
 	parsed, err := template.New("").Funcs(template.FuncMap{
 		"say": wording, "has": slices.Contains[[]Code], "session": r.session, "agent": r.agent, "offset": spellOffset, "count": count, "quote": quote,
+		"mixed": r.mixed, "mostIncidents": func() int { return mostIncidents },
 		"capital": func(text string) string { return strings.ToUpper(text[:1]) + text[1:] },
 	}).Parse(markdownTemplate)
 	if err == nil {
@@ -47,6 +48,13 @@ func (r *Report) session(pseudonym string) Session {
 func (r *Report) agent(pseudonym string) string {
 	s := r.session(pseudonym)
 	return strings.TrimSuffix(wording("agent", s.Agent)+" "+s.Version, " unknown")
+}
+
+// mixed reports whether each session must be told with its agent, since the summary does not speak for all.
+func (r *Report) mixed() bool {
+	return r.Failure == nil || slices.ContainsFunc(r.Sessions, func(s Session) bool {
+		return s.Agent != r.Sessions[0].Agent || s.Version != r.Sessions[0].Version
+	})
 }
 
 func spellOffset(minutes *int) string {
