@@ -40,7 +40,7 @@ opens those with "recover ingest --identity KEYFILE BUNDLE".`,
 
 func (f *bundleFlags) run(cmd *cobra.Command) error {
 	if f.withContent != (len(f.recipients) > 0) {
-		return usagef("--with-content and --recipient go together: content is only ever written encrypted\nThe auditor makes a key with: age-keygen -o key.txt")
+		return usagef("--with-content and --recipient go together: content is only ever written encrypted\nThe auditor makes a key with: age-keygen -pq -o key.txt")
 	}
 	recipients, err := bundle.ParseRecipients(f.recipients)
 	if err != nil {
@@ -63,6 +63,9 @@ func (f *bundleFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	c := newConsole(cmd)
+	if bundle.Classic(recipients) {
+		c.notef("That key is not post-quantum, so a copy of the bundle may be opened one day. age-keygen -pq makes one that is.\n")
+	}
 	if summary.InWorkTree {
 		c.notef("%s lies in a git work tree. Take care not to commit it.\n", f.out)
 	}

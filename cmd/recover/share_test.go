@@ -15,7 +15,7 @@ import (
 func plant(ts *testscript.TestScript, _ bool, files []string) {
 	g := redacttest.New(1)
 	token, password := g.Token(), g.String(redacttest.Base62, 14)
-	identity, err := age.GenerateX25519Identity()
+	identity, err := age.GenerateHybridIdentity()
 	ts.Check(err)
 	ts.Setenv("PLANTED", token+"|"+password)
 	ts.Setenv("RECIPIENT", identity.Recipient().String())

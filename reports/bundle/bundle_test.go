@@ -108,8 +108,17 @@ func TestMembersAreFoundInAnyOrder(t *testing.T) {
 }
 
 func TestWrongKey(t *testing.T) {
-	if _, err := Unlock(t.Context(), "testdata/format-1.tar.zst", []age.Identity{must(age.GenerateX25519Identity())}); err == nil {
+	if _, err := Unlock(t.Context(), "testdata/format-1.tar.zst", []age.Identity{must(age.GenerateHybridIdentity())}); err == nil {
 		t.Error("another key opened the bundle")
+	}
+}
+
+func TestBothKindsOfKeyAreAccepted(t *testing.T) {
+	//lint:ignore SA1019 People still have such keys.
+	classic := must(age.GenerateX25519Identity()).Recipient().String()
+	hybrid := must(age.GenerateHybridIdentity()).Recipient().String()
+	if !Classic(must(ParseRecipients([]string{classic}))) || Classic(must(ParseRecipients([]string{hybrid}))) {
+		t.Error("the kinds are not told apart")
 	}
 }
 

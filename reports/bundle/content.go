@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"filippo.io/age"
@@ -43,6 +44,7 @@ func ParseRecipients(typed []string) ([]age.Recipient, error) {
 			text = string(listed)
 		}
 		// The library's error may quote what it was given, which may be a private key.
+		//lint:ignore SA1019 Older releases of age make only classic keys. Those are accepted with a warning: see Classic.
 		recipients, err := age.ParseRecipients(strings.NewReader(text))
 		if err != nil {
 			return nil, fmt.Errorf("recipient %d is neither an age public key (age1…) nor a file of them", i+1)
@@ -50,6 +52,11 @@ func ParseRecipients(typed []string) ([]age.Recipient, error) {
 		all = append(all, recipients...)
 	}
 	return all, nil
+}
+
+// Classic reports whether any of the keys is not post-quantum.
+func Classic(recipients []age.Recipient) bool {
+	return slices.ContainsFunc(recipients, func(r age.Recipient) bool { _, ok := r.(*age.X25519Recipient); return ok })
 }
 
 func (b *builder) writeContent(ctx context.Context, w io.Writer, recipients []age.Recipient) error {

@@ -54,11 +54,11 @@ func Unlock(ctx context.Context, location string, identities []age.Identity) (*C
 	case err != nil:
 		return nil, err
 	case len(bag.Differences) > 0:
-		return nil, fmt.Errorf("the bundle %s is damaged\nSee how with \"recover verify\".", location)
+		return nil, fmt.Errorf("the bundle %s is damaged\nSee how with: recover verify %[1]q", location)
 	case !bag.Index.Content:
 		return nil, fmt.Errorf("the bundle %s holds no records: it was made without --with-content", location)
 	case len(identities) == 0:
-		return nil, fmt.Errorf("the records in %s are encrypted\nName your age key with --identity FILE.", location)
+		return nil, fmt.Errorf("the records in %s are encrypted\nName your age key with: --identity FILE", location)
 	}
 	c := &Content{location: location, identities: identities}
 	members := c.open()

@@ -16,14 +16,14 @@ func isArchive(path string) bool { return strings.HasSuffix(path, archiveSuffix)
 // The reverse nesting cannot come about later, since each output's folder must be new or empty.
 func CheckOutsideBundle(path string) error {
 	if bag := enclosing(path, declarationFile, indexFile); bag != "" {
-		return fmt.Errorf("%s is inside the private bundle %s\nKeep the two apart: name another --out.", path, bag)
+		return fmt.Errorf("%s is inside the private bundle %s; keep the two apart, with another --out", path, bag)
 	}
 	return nil
 }
 
 func checkOutsideReport(path string) error {
 	if report := enclosing(path, "report.md", "report.json"); report != "" {
-		return fmt.Errorf("%s is inside the public report %s\nKeep the two apart: name another --out.", path, report)
+		return fmt.Errorf("%s is inside the public report %s; keep the two apart, with another --out", path, report)
 	}
 	return nil
 }

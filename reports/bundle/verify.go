@@ -164,7 +164,7 @@ func (b *Bag) compare() {
 func (b *Bag) checkSeal() error {
 	var version struct{ Format int }
 	if json.Unmarshal(b.texts[indexFile], &version); version.Format > format && len(b.Differences) == 0 {
-		return fmt.Errorf("%s has bundle format %d, and this release reads up to %d\nUse a newer recover.", b.Path, version.Format, format)
+		return fmt.Errorf("%s has bundle format %d, and this release reads up to %d; use a newer recover", b.Path, version.Format, format)
 	}
 	if json.Unmarshal(b.texts[indexFile], &b.Index) != nil {
 		b.Index = nil

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -64,8 +65,11 @@ type Scanner struct {
 	report Report
 }
 
-// New starts a scan for secrets and for these identities.
+// New starts a scan for secrets and for these identities. A user or host name of two letters
+// is in most source code, so it counts only within a home path.
 func New(redactor redact.Redactor, identities identity.Set) *Scanner {
+	identities = maps.Clone(identities)
+	maps.DeleteFunc(identities, func(name string, kind identity.Kind) bool { return len(name) <= 2 && kind != identity.Named })
 	return &Scanner{
 		redactor: redactor, identities: identities.Finder(), readers: stores.Readers(),
 		report: Report{Findings: []Finding{}, Skipped: []string{}},

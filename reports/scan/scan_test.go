@@ -47,7 +47,9 @@ func zipped(name, content string) string {
 	return out.String()
 }
 
-func newTestScanner() *Scanner { return New(redact.Redactor{}, identity.Set{"orchid": identity.Host}) }
+func newTestScanner() *Scanner {
+	return New(redact.Redactor{}, identity.Set{"orchid": identity.Host, "my": identity.User})
+}
 
 func spell(s *Scanner) []string {
 	var lines []string
