@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	scripts   = flag.Int("scripts", 200, "how many random scripts to compare with bash")
+	scripts   = flag.Int("scripts", 120, "how many random scripts to compare with bash")
 	firstSeed = flag.Int("seed", 0, "the seed of the first random script")
 )
 

@@ -2,16 +2,13 @@ package shell
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay/shell/filter"
 	"example.com/recover/replay/shell/flags"
 	"example.com/recover/replay/shell/glob"
-	"example.com/recover/replay/shell/pattern"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/world"
 )
@@ -263,91 +260,4 @@ func (s *search) mayBeIgnored(rel string) bool {
 		}
 	}
 	return false
-}
-
-func (s *search) any(data string) answer {
-	found := no
-	for _, line := range filter.Lines(data) {
-		if found = max(found, s.selects(line)); found == yes {
-			break
-		}
-	}
-	return found
-}
-
-// selected is what the search prints of one file.
-func (s *search) selected(data string) (string, answer) {
-	if s.Has("oABCmHZ0") || !isKnown(data) || !pattern.IsASCII(data) && strings.ToValidUTF8(data, "") != data || s.ripgrep && s.Has("c") {
-		return "", no
-	}
-	var kept []string
-	for i, line := range filter.Lines(data) {
-		switch s.selects(line) {
-		case unsure:
-			return "", no
-		case yes:
-			if s.Has("n") {
-				line = strconv.Itoa(i+1) + ":" + line
-			}
-			kept = append(kept, line)
-		}
-	}
-	if s.Has("c") {
-		return strconv.Itoa(len(kept)) + "\n", yes
-	}
-	return filter.Join(kept), yes
-}
-
-func (s *search) selects(line string) answer {
-	if s.matcher == nil {
-		s.matcher = s.compile()
-	}
-	if s.Has("v") {
-		return s.matcher(line).not()
-	}
-	return s.matcher(line)
-}
-
-func (s *search) compile() func(string) answer {
-	refuse := func(string) answer { return unsure }
-	var compiled []*pattern.Regexp
-	for _, expr := range s.patterns {
-		syntax, open, close := pattern.Basic, `\(`, `\)`
-		literal := s.Has("F") || s.name == "fgrep"
-		switch {
-		case !isKnown(expr) || strings.Contains(expr, "\n") || s.Has("S"):
-			return refuse
-		case literal || s.ripgrep || s.Has("P"):
-			syntax, open, close = pattern.Perl, "(?:", ")"
-		case strings.Contains(expr, `\t`) || strings.Contains(expr, `\n`) || strings.Contains(expr, `\r`):
-			return refuse
-		case s.Has("E") || s.name == "egrep":
-			syntax, open, close = pattern.Extended, "(", ")"
-		}
-		if literal {
-			expr = regexp.QuoteMeta(expr)
-		}
-		if s.Has("xw") && (strings.Contains(expr, `\1`) || s.Has("w") && strings.Trim(strings.ToLower(expr), "abcdefghijklmnopqrstuvwxyz0123456789_") != "") {
-			return refuse
-		} else if s.Has("x") {
-			expr = "^" + open + expr + close + "$"
-		} else if s.Has("w") {
-			expr = `\b` + expr + `\b`
-		}
-		re, err := pattern.Compile(expr, syntax, pattern.Options{IgnoreCase: s.Has("i")})
-		if compiled = append(compiled, re); err != nil {
-			return refuse
-		}
-	}
-	bytewise := (s.ripgrep || s.Has("P")) && !s.Has("F") || s.Has("iw")
-	return func(line string) answer {
-		for _, re := range compiled {
-			if found, err := re.Matches(line); found && err == nil {
-				return yes
-			} else if err != nil || bytewise && !pattern.IsASCII(line) && strings.ContainsAny(strings.Join(s.patterns, ""), `.[\`) {
-				return unsure
-			}
-		}
-		return no
-	}
 }

@@ -46,7 +46,9 @@ func (c *command) doubtBy(call tools.Call) {
 	first, calls := len(c.effects), len(c.calls)
 	switch call.Class {
 	case tools.Formats:
-		c.formats(call)
+		if call.MayFix(c.filesIn(c.folder(), c.Root)) && !c.fixedNothing(call) {
+			c.formats(call)
+		}
 	case tools.Manages:
 		c.manages(call)
 	case tools.Generates:
@@ -75,6 +77,24 @@ func (c *command) doubtBy(call tools.Call) {
 func (sh *shell) standBy() {
 	sh.do(world.Bystander{Dir: cmp.Or(sh.folder(), sh.Root)})
 	sh.unsettled = true
+}
+
+// filesIn reads wholly known files from the first of some folders that has them.
+func (sh *shell) filesIn(folders ...evidence.Path) tools.Files {
+	return func(name string) string {
+		for _, folder := range folders {
+			if data, whole := sh.disk.Read(folder.Resolve(name)).Whole(); whole && folder != "" {
+				return data
+			}
+		}
+		return ""
+	}
+}
+
+// fixedNothing reports whether the output is that of a linter which would have counted its fixes.
+func (c *command) fixedNothing(call tools.Call) bool {
+	return call.Name == "ruff check" && c.out == &c.terminal && c.audible() && c.run.Output.Text != "" && !call.Has("-q --quiet -s --silent --add-noqa") &&
+		!strings.Contains(strings.ToLower(c.run.Output.Text), "fixed")
 }
 
 // mayWrite lists a file that a program names as its output, with unknown content.
@@ -165,100 +185,6 @@ func (c *command) generates(rule tools.Rule) {
 		}
 		return c.Env == nil
 	})
-}
-
-func (c *command) runsTasks(call tools.Call) {
-	names, node := call.Operands(), slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, c.name)
-	dir := c.folder()
-	for _, elsewhere := range call.Values("-C --prefix --cwd --dir --directory") {
-		dir = c.resolve(elsewhere)
-	}
-	switch {
-	case c.name == "bun" && len(names) > 0 && transcript.NamedLikeFile(names[0]):
-		c.interprets(call)
-		return
-	case c.name == "yarn" && len(c.args) == 0:
-		c.cover(c.project(), tools.ForTask("install"))
-	case node && len(names) > 0 && !call.Has("--filter -F --workspace -w --workspaces -r --recursive") && c.packageScript(dir, call, names[0]):
-		return
-	case len(names) == 0:
-		names = []string{""}
-	}
-	if call.Has("--fix --write") {
-		names = append(names, "fix")
-	}
-	for _, name := range names {
-		rule := tools.ForTask(name)
-		if c.recipe(dir, name, rule) {
-			continue
-		}
-		if rule.Class == tools.Generates {
-			c.generates(rule)
-		} else if rule.Class != tools.Builds {
-			c.cover(c.project(), rule)
-		}
-	}
-}
-
-// packageScript runs a script of a known package.json, and reports whether it found one.
-func (c *command) packageScript(dir evidence.Path, call tools.Call, name string) bool {
-	manifest := c.disk.Read(world.Child(dir, "package.json"))
-	commands := tools.PackageScript(manifest.Known(), name)
-	if commands == nil || dir == "" {
-		return false
-	}
-	args := slices.DeleteFunc(slices.Clone(call.Args[slices.Index(call.Args, name)+1:]), func(arg string) bool { return arg == "--" })
-	commands[1] += ` "$@"`
-	script := c.quietShell(dir, args)
-	for _, source := range commands {
-		script.runIf(max(succeeded(c.expect), unsure), func() { script.scriptText(manifest.Derived(source), c.expectOfEach()) })
-		script.finish()
-	}
-	return true
-}
-
-// quietShell runs code on a program's behalf, whose output and status the program stands for.
-func (c *command) quietShell(dir evidence.Path, args []string) *shell {
-	script := c.process("sh", args)
-	script.enter(dir)
-	script.in, script.out, script.err = &input{}, &sink{null: true}, &sink{null: true}
-	script.dialect, script.final, script.loops = either, evidence.Exit{}, 1
-	return script
-}
-
-// recipe casts doubt on what a task of a known Makefile or the like may write, and reports whether that settles it.
-func (c *command) recipe(dir evidence.Path, task string, guess tools.Rule) bool {
-	for _, name := range tools.RecipeFiles(c.name) {
-		file, whole := c.disk.Read(world.Child(dir, name)).Whole()
-		commands, found := tools.Recipe(c.name, file, task)
-		if !found || !whole || dir == "" {
-			continue
-		}
-		// Recipes are read too roughly to act on, so they run on a pass of their own.
-		trial := &pass{task: c.task, disk: c.disk.Fork(), steps: c.steps}
-		for _, source := range commands {
-			if script := c.quietShell(dir, nil); c.parse(source) != nil {
-				script.pass = trial
-				script.script(source, evidence.Exit{})
-			}
-		}
-		c.steps = trial.steps
-		doubted := false
-		for _, effect := range trial.effects {
-			if maybe, ok := effect.(world.Maybe); ok {
-				effect = maybe.Effect
-			}
-			if write, ok := effect.(world.Write); ok {
-				effect = world.Doubt{Path: write.Path, Why: text.UnknownProgram}
-			}
-			if doubt, ok := effect.(world.Doubt); ok {
-				c.do(doubt)
-				doubted = doubted || doubt.Why == text.Formatter
-			}
-		}
-		return guess.Class == tools.Builds || doubted && !strings.Contains(strings.Join(commands, ""), "$(")
-	}
-	return false
 }
 
 // unknownProgram doubts the files that its arguments name, and folders too if a flag suggests writing.

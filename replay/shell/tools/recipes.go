@@ -1,7 +1,9 @@
 package tools
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -17,34 +19,35 @@ func PackageScript(manifest, name string) (commands []string) {
 	return []string{parsed.Scripts["pre"+name], parsed.Scripts[name], parsed.Scripts["post"+name]}
 }
 
-// RecipeFiles names the files in which a task runner looks for its tasks.
-func RecipeFiles(runner string) []string {
-	switch runner {
-	case "make", "gmake":
-		return []string{"Makefile", "makefile", "GNUmakefile"}
-	case "just":
-		return []string{"justfile", "Justfile"}
-	case "mise":
-		return []string{"mise.toml", ".mise.toml"}
-	}
-	return nil
-}
+// Files gives the text of a file beside the task runner's, or "" unless all of it is known.
+type Files func(name string) string
 
-// Recipe roughly gives the command lines of a task and of those that it depends on. It is good for doubt only.
-func Recipe(runner, file, task string) (commands []string, found bool) {
-	read := makeRecipe
-	if runner == "mise" {
-		read = miseRecipe
-	}
+// Recipe roughly gives the commands of a task and of those that it depends on, and the tasks whose commands it did not find.
+// It is good for doubt only.
+func Recipe(runner, task string, files Files) (commands, unread []string) {
 	seen := map[string]bool{}
 	for queue := []string{task}; len(queue) > 0 && len(seen) < maxRecipes; queue = queue[1:] {
-		if !seen[queue[0]] {
-			lines, needs, ok := read(file, queue[0])
-			seen[queue[0]], found = true, found || ok
-			commands, queue = append(commands, lines...), append(queue, needs...)
+		if seen[queue[0]] {
+			continue
 		}
+		seen[queue[0]] = true
+		var lines, needs []string
+		found := false
+		switch runner {
+		case "make", "gmake":
+			lines, needs, found = makeRecipe(cmp.Or(files("GNUmakefile"), files("makefile"), files("Makefile")), queue[0])
+		case "just":
+			lines, needs, found = makeRecipe(cmp.Or(files("justfile"), files("Justfile")), queue[0])
+		case "mise":
+			lines, needs, found = miseRecipe(files, queue[0])
+		}
+		// A prerequisite with no rule is a file, and a recipe that starts a variable could do anything.
+		if !found && (runner == "mise" || len(seen) == 1) || slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "$") }) {
+			unread = append(unread, queue[0])
+		}
+		commands, queue = append(commands, lines...), append(queue, needs...)
 	}
-	return commands, found
+	return commands, unread
 }
 
 func makeRecipe(file, task string) (commands, needs []string, found bool) {
@@ -67,19 +70,27 @@ func makeRecipe(file, task string) (commands, needs []string, found bool) {
 	return commands, needs, found
 }
 
-func miseRecipe(file, task string) (commands, needs []string, found bool) {
-	_, section, found := strings.Cut(strings.ReplaceAll(file, `[tasks."`+task+`"]`, "[tasks."+task+"]"), "[tasks."+task+"]")
-	section, _, _ = strings.Cut(section, "\n[tasks")
+func miseRecipe(files Files, task string) (commands, needs []string, found bool) {
+	config := strings.ReplaceAll(cmp.Or(files("mise.toml"), files(".mise.toml")), `[tasks."`+task+`"]`, "[tasks."+task+"]")
+	_, section, found := strings.Cut(config, "[tasks."+task+"]")
+	if section, _, _ = strings.Cut(section, "\n[tasks"); !found {
+		for _, folder := range []string{"mise-tasks/", ".mise-tasks/", ".mise/tasks/", "mise/tasks/"} {
+			name := folder + strings.ReplaceAll(task, ":", "/")
+			section = cmp.Or(section, files(name), files(name+".sh"), files(name+"/_default"))
+		}
+		commands = []string{section}
+	}
+	const quoting = "[]\"', \r\n"
 	for line := range strings.Lines(section) {
-		switch key, value, _ := strings.Cut(line, " = "); key {
-		case "depends":
-			needs = strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("[]\"', \r\n", r) })
-		case "run":
-			commands = append(commands, strings.Trim(value, "[]\"', \r\n"))
-		case "description":
-		default:
-			commands = append(commands, strings.Trim(line, "[]\"', \r\n"))
+		key, value, _ := strings.Cut(strings.TrimPrefix(line, "#MISE "), "=")
+		switch key = strings.TrimSpace(key); {
+		case key == "depends":
+			needs = strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(quoting, r) })
+		case found && key == "run":
+			commands = append(commands, strings.Trim(value, quoting))
+		case found && key != "description":
+			commands = append(commands, strings.Trim(line, quoting))
 		}
 	}
-	return commands, needs, found
+	return commands, needs, section != ""
 }

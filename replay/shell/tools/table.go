@@ -9,6 +9,7 @@ const (
 	cFiles      = "*.c *.h *.cc *.cpp *.cxx *.hpp *.hh *.m *.mm *.cu *.java *.cs *.proto"
 	sourceFiles = goFiles + " " + pythonFiles + " " + webFiles + " " + cFiles +
 		" *.rs *.rb *.php *.swift *.kt *.kts *.scala *.dart *.ex *.exs *.hs *.lua *.sh *.bash *.sql *.tf *.toml *.zig *.nix *.ml *.clj *.xml go.mod go.sum"
+	lintedFiles    = goFiles + " " + pythonFiles + " " + scriptFiles + " *.rb *.swift *.kt"
 	snapshotFiles  = "*.snap *.golden *.ambr */__snapshots__/* */testdata/* */snapshots/*"
 	generatedFiles = "*.pb.go *_pb2.py *_pb2_grpc.py *_pb.js *_pb.ts *_gen.* *.gen.* *generated* */generated/* */gen/* *_string.go zz_* mock_*.go *_mock.go" +
 		" */mocks/* *.g.dart *.freezed.dart *.sql.go *_templ.go *.d.ts openapi.* swagger.*"
@@ -33,10 +34,15 @@ const (
 var rewriters = []Rule{
 	{Commands: "gofmt goimports gofumpt golines goimports-reviser gci", Class: Formats, With: "-w -lw -sw --write-output write", Files: goFiles},
 	{Commands: "go/fmt go/fix golangci-lint/fmt", Class: Formats, Unless: "-n -diff --diff -d", Files: goFiles},
-	{Commands: "golangci-lint modernize fieldalignment", Class: Formats, With: "--fix -fix", Files: goFiles},
+	{Commands: "modernize fieldalignment", Class: Formats, With: "--fix -fix", Files: goFiles},
+	{Commands: "golangci-lint/run", Class: Formats, With: "--fix", Files: goFiles},
+	{Commands: "golangci-lint/run", Class: Formats, Files: goFiles, Settings: ".golangci.yml .golangci.yaml .golangci.toml .golangci.json"},
 	{Commands: "gopls/rename gorename", Class: Manages, Files: goFiles},
 	{Commands: "black isort ruff/format usort/format pyupgrade blue ufmt", Class: Formats, Unless: "--check --check-only --diff", Files: pythonFiles},
 	{Commands: "ruff", Class: Formats, With: "--fix --fix-only --add-noqa", Unless: "--diff", Files: pythonFiles},
+	{Commands: "ruff/check", Class: Formats, With: "--fix --fix-only --add-noqa", Unless: "--diff", Files: pythonFiles},
+	{Commands: "ruff/check", Class: Formats, Unless: "--diff --no-fix", Files: pythonFiles, Settings: ".ruff.toml ruff.toml pyproject.toml"},
+	{Commands: "vue-cli-service/lint", Class: Formats, Unless: "--no-fix", Files: scriptFiles},
 	{Commands: "autopep8 yapf autoflake docformatter 2to3", Class: Formats, With: "-i --in-place -w -ir -ri", Files: pythonFiles},
 	{Commands: "prettier", Class: Formats, With: "--write -w", Files: webFiles},
 	{Commands: "biome", Class: Formats, With: "--write --apply --apply-unsafe --fix", Files: webFiles},
@@ -123,7 +129,7 @@ var others = []Rule{
 		"tsc vue-tsc tsup vite webpack rollup esbuild parcel astro nuxt nuxi svelte-check ng expo storybook mocha ava karma cypress playwright nyc c8 knip " +
 		"py.test unittest coverage mypy pyright basedpyright ty flake8 pylint pycodestyle bandit pip pip3 uv poetry venv virtualenv compileall py_compile " +
 		"uvicorn gunicorn flask streamlit http.server json.tool sphinx-build mkdocs hugo jekyll serve http-server nodemon " +
-		"staticcheck govulncheck gosec gotestsum gopls dupl deadcode goreleaser shellcheck hadolint yamllint actionlint rspec phpunit phpstan mix flutter dart " +
+		"golangci-lint staticcheck govulncheck gosec gotestsum gopls dupl deadcode goreleaser shellcheck hadolint yamllint actionlint rspec phpunit phpstan mix flutter dart " +
 		"docker docker-compose podman helm terraform vercel netlify wrangler firebase supabase prisma sqlite3 pdflatex latexmk act gh/repo/clone gh/run/download gh/release/download Invoke-Pester", Class: Builds},
 	{Commands: "go/run node nodejs tsx ts-node deno deno/run ruby php lua Rscript julia", Class: Interprets},
 	{Commands: "npm npm/run npm/run-script pnpm pnpm/run yarn yarn/run bun bun/run deno/task make gmake just task mise mise/run mise/r turbo turbo/run nx nx/run lerna/run " +

@@ -44,6 +44,8 @@ type Rule struct {
 	With, Unless string
 	// Files has patterns for the names of the files that it covers. A pattern with a slash matches the whole path.
 	Files string
+	// Settings, if set, names the files that can turn on fixing. The rule applies unless one of them is known not to.
+	Settings string
 	// Creates is a file that it makes in the current folder.
 	Creates string
 }
@@ -172,6 +174,17 @@ func (r Rule) Covers() func(rel string) bool {
 	}
 }
 
+// MayFix reports whether the program's settings may have it rewrite files.
+func (r Rule) MayFix(files Files) bool {
+	for name := range strings.FieldsSeq(r.Settings) {
+		if settings := files(name); settings != "" {
+			settings = strings.NewReplacer(" ", "", `"`, "", "=", ":").Replace(settings)
+			return strings.Contains(settings, "\nfix:true") || strings.HasPrefix(settings, "fix:true")
+		}
+	}
+	return true
+}
+
 // Unwrap gives the command that a launcher such as npx or "uv run" starts.
 func Unwrap(program string, args []string) (argv []string, ok bool) {
 	if !listed(directLaunchers, program) {
@@ -221,6 +234,8 @@ func ForTask(task string) Rule {
 	case named("check verify dry") && !named("fix"):
 	case named(formattingTasks):
 		return Rule{Class: Formats, Files: sourceFiles}
+	case named("lint"):
+		return Rule{Class: Formats, Files: lintedFiles} // many projects have their linter fix what it can
 	case named(generatingTasks):
 		return Rule{Class: Generates, Files: generatedFiles}
 	case named(dependencyTasks):

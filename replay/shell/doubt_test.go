@@ -1,0 +1,56 @@
+package shell
+
+import (
+	"testing"
+)
+
+func TestDoubt(t *testing.T) {
+	files := map[string]string{
+		"package.json": `{"scripts": {"lint": "eslint --fix web", "clean": "rm -f a.txt", "test": "vitest", "py": "ruff format"}}`, "web/x.ts": "x\n",
+		"Makefile": "all: tidy\n\tcc x.c\ntidy:\n\t@gofmt -w .\n", "go.sum": "s\n", "tool.js": "fs.writeFileSync('a.txt', x)\n",
+	}
+	setting{files: files}.check(t, []example{
+		{"gofmt -w .", "0", "doubt src/m.go"},
+		{"gofmt -l .", "0", ""},
+		{"go fmt ./...", "0", "doubt src/m.go"},
+		{"python3 -m black --check .", "0", ""},
+		{"uv run ruff format src", "0", "doubt src/n.py"},
+		{"npx prettier@3 --write 'web/**/*.ts'", "0", "doubt web/x.ts"},
+		{"go mod tidy", "0", "doubt go.sum"},
+		{"go mod init m", "0", "go.mod=…"},
+		{"npm install", "0", ""},
+		{"npm install left-pad", "0", "doubt package.json"},
+		{"npm run lint", "0", "doubt web/x.ts"},
+		{"npm run clean", "0", "rm a.txt"},
+		{"pnpm py", "0", "doubt src/n.py"},
+		{"npm test", "0", ""},
+		{"make", "0", "doubt src/m.go"},
+		{"cd src && just fmt", "0", "doubt go.sum; doubt package.json; doubt src/m.go; doubt src/n.py; doubt tool.js; doubt web/x.ts"},
+		{"just fmt-check", "0", ""},
+		{"prog --in=a.txt src", "0", "doubt a.txt"},
+		{"node tool.js", "0", "doubt a.txt"},
+		{`node -e "console.log(fs.readFileSync('a.txt'))"`, "0", ""},
+		{"jq . package.json > p && mv p package.json", "0", "p=…; mv p package.json"},
+		{"awk -i inplace 1 a.txt", "0", "doubt a.txt"},
+		{"curl -so lib.js https://example.com/x", "0", "lib.js=…"},
+		{"tar xzf t.tgz -C web", "0", "doubt web/x.ts"},
+		{"dd if=/dev/zero of=a.txt count=1", "0", "a.txt=…"},
+	})
+	setting{}.check(t, []example{
+		{"golangci-lint run ./...", "0", "doubt src/m.go"},
+		{"ruff check .", "0 All checks passed!\n", ""},
+		{"ruff check .", "0 Found 1 error (1 fixed, 0 remaining).\n", "doubt src/n.py"},
+		{"make lint", "0", "doubt src/m.go; doubt src/n.py"},
+	})
+	setting{files: map[string]string{
+		".golangci.yml": "issues:\n  fix: false\n", "Makefile": "lint:\n\tgo vet ./...\nfmt:\n\t$(FORMAT) .\n",
+		"mise.toml": "[tasks.all]\ndepends = [\"lint:py\"]\n", "mise-tasks/lint/py": "#!/bin/sh\nif [ -z \"$CI\" ]; then\n  black .\nfi\n",
+	}}.check(t, []example{
+		{"golangci-lint run", "0", ""},
+		{"golangci-lint run --fix", "0", "doubt src/m.go"},
+		{"make lint", "0", ""},
+		{"make fmt", "0", "doubt .golangci.yml; doubt mise.toml; doubt src/m.go; doubt src/n.py"},
+		{"mise run all", "0", "doubt src/n.py"},
+	})
+	setting{everything: true}.check(t, []example{{"go test ./... | tail; ls; jq . a.txt", "0", "Bystander"}})
+}
