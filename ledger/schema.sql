@@ -23,7 +23,8 @@ CREATE TABLE sources (
 	problems    INTEGER NOT NULL,
 	digest      TEXT NOT NULL,
 	fingerprint TEXT NOT NULL,
-	resume      BLOB
+	resume      BLOB,
+	checksum    INTEGER NOT NULL
 );
 CREATE INDEX sources_by_origin ON sources (origin);
 CREATE INDEX sources_by_fingerprint ON sources (fingerprint);

@@ -18,11 +18,16 @@ type Selected struct {
 // Touching selects the sessions that touch a path in one of the roots or a folder above it,
 // in every source that holds a part of them. With no roots it selects all records.
 func (l *Ledger) Touching(roots []evidence.Path) ([]Selected, error) {
+	if err := l.checkLookups(); err != nil {
+		return nil, err
+	}
 	var selected []Selected
 	if len(roots) == 0 {
-		sources, err := l.sources("WHERE entries > 0")
+		sources, err := l.sources("")
 		for _, source := range sources {
-			selected = append(selected, Selected{Source: source})
+			if source.Entries > 0 {
+				selected = append(selected, Selected{Source: source})
+			}
 		}
 		return selected, err
 	}

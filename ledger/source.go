@@ -3,8 +3,11 @@ package ledger
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"hash"
+	"hash/crc32"
 	"io"
+	"slices"
 
 	"example.com/recover/evidence"
 )
@@ -36,18 +39,30 @@ type Source struct {
 	Fingerprint string `json:"-"`
 	// Resume is ingest's own note of how to go on where the file grows.
 	Resume []byte `json:"-"`
+
+	checksum int64
 }
 
 const sourceColumns = "origin, own, side, agent, revision, version, session, workspace, first, last, " +
-	"size, lines, entries, problems, digest, fingerprint, resume"
+	"size, lines, entries, problems, digest, fingerprint, resume, checksum"
 
 func (s *Source) fields() []any {
 	return []any{&s.ID, &s.Origin, &s.Own, &s.Side, &s.Agent, &s.Revision, &s.Version, &s.Session, &s.Workspace,
-		(*int64)(&s.First), (*int64)(&s.Last), &s.Size, &s.Lines, &s.Entries, &s.Problems, &s.Digest, &s.Fingerprint, &s.Resume}
+		(*int64)(&s.First), (*int64)(&s.Last), &s.Size, &s.Lines, &s.Entries, &s.Problems, &s.Digest, &s.Fingerprint, &s.Resume, &s.checksum}
+}
+
+// sum covers every column but the id and itself, since SQLite does not notice a changed value.
+func (s *Source) sum() uint32 {
+	return crc32.ChecksumIEEE(fmt.Appendf(nil, "%x %t %t %x %d %x %x %x %d %d %d %d %d %d %s %s %s", s.Origin, s.Own, s.Side, s.Agent, s.Revision,
+		s.Version, s.Session, s.Workspace, s.First, s.Last, s.Size, s.Lines, s.Entries, s.Problems, s.Digest, s.Fingerprint, s.Resume))
 }
 
 func (l *Ledger) sources(condition string, args ...any) ([]Source, error) {
-	return list(l, (*Source).fields, "SELECT id, "+sourceColumns+" FROM sources "+condition, args...)
+	sources, err := list(l, (*Source).fields, "SELECT id, "+sourceColumns+" FROM sources "+condition, args...)
+	if at := slices.IndexFunc(sources, func(s Source) bool { return int64(s.sum()) != s.checksum }); at >= 0 {
+		return sources[:at], l.damaged("the description of a source has changed")
+	}
+	return sources, err
 }
 
 func (l *Ledger) source(condition string, args ...any) (*Source, error) {

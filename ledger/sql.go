@@ -76,7 +76,7 @@ func (l *Ledger) execAll(args []any, texts ...string) error {
 func (l *Ledger) row(text string, args []any, into ...any) (found bool, err error) {
 	err = l.query(text, args, func(rows *sql.Rows) error {
 		found = true
-		return rows.Scan(into...)
+		return l.scan(rows, into)
 	})
 	return found, err
 }
@@ -85,13 +85,20 @@ func (l *Ledger) row(text string, args []any, into ...any) (found bool, err erro
 func list[T any](l *Ledger, fields func(*T) []any, text string, args ...any) (all []T, err error) {
 	err = l.query(text, args, func(rows *sql.Rows) error {
 		var item T
-		if err := rows.Scan(fields(&item)...); err != nil {
-			return l.damaged("a row has a value of the wrong type")
+		if err := l.scan(rows, fields(&item)); err != nil {
+			return err
 		}
 		all = append(all, item)
 		return nil
 	})
 	return all, err
+}
+
+func (l *Ledger) scan(rows *sql.Rows, into []any) error {
+	if rows.Scan(into...) != nil {
+		return l.damaged("a row has a value of the wrong type")
+	}
+	return nil
 }
 
 func only[T any](value *T) []any { return []any{value} }

@@ -90,3 +90,24 @@ func (l *Ledger) checkReferences() error {
 	}
 	return err
 }
+
+// checkLookups compares the tables that find evidence with their indexes, since a row that is lost there
+// fails no digest. In a large ledger that is left to Verify, so that a replay's cost stays that of its project.
+func (l *Ledger) checkLookups() error {
+	const maxRows = 5000
+	for _, table := range [...]string{"strands", "paths", "side_names"} {
+		var rows int
+		verdict := "ok"
+		_, err := l.row("SELECT count(*) FROM (SELECT 1 FROM "+table+" LIMIT ?)", []any{maxRows}, &rows)
+		if err == nil && rows < maxRows {
+			_, err = l.row("PRAGMA integrity_check("+table+")", nil, &verdict)
+		}
+		if err != nil {
+			return err
+		}
+		if verdict != "ok" {
+			return l.damaged("its table %s is not consistent", table)
+		}
+	}
+	return nil
+}

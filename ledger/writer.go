@@ -83,7 +83,7 @@ func (w *Writer) Save(s *Source) error {
 	if s.ID == 0 {
 		values[0] = nil
 	}
-	w.changed = true
+	w.changed, s.checksum = true, int64(s.sum())
 	s.ID = w.insert("INSERT OR REPLACE INTO sources (id, "+sourceColumns+") VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
 	return w.failed
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +20,7 @@ import (
 	"example.com/recover/ledger"
 	"example.com/recover/ledger/ingest"
 	"example.com/recover/replay/project"
+	"example.com/recover/reports/bundle"
 )
 
 const (
@@ -25,6 +28,8 @@ const (
 	listedFaults = 5
 	// quickIngest is the size below which a progress bar would only flicker.
 	quickIngest = 8 << 20
+	// ingestMemory makes the collector work harder rather than let the heap double beside a huge record.
+	ingestMemory = 224 << 20
 )
 
 // ingestFlags narrow an ingest, or make it one of a snapshot.
@@ -61,8 +66,8 @@ func newIngestCommand() *cobra.Command {
 		Long: `Copy session records into the ledger, before an agent deletes them. The records are only read.
 
 With no PATH, your own agents' records are found. A PATH is a record file (also .gz or .zst),
-a folder, zip or tar of them, a copy of a home folder, or another ledger, even a damaged one.
-Running it again adds only what is new.`,
+a folder, zip or tar of them, a copy of a home folder, a bundle (with --identity),
+or another ledger, even a damaged one. Running it again adds only what is new.`,
 		Example: `  recover ingest
   recover ingest --ledger /mnt/usb/ledger.db /mnt/old-laptop/Users/me
   recover ingest --root ~/src/app --since "3 days ago"
@@ -85,6 +90,7 @@ Running it again adds only what is new.`,
 	cmd.Flags().StringVar(&flags.since, "since", "", "store only the record files written since `TIME`")
 	cmd.Flags().StringVar(&flags.snapshot, "snapshot", "", "store a backup of --root, a `DIR_OR_ARCHIVE`, as dated evidence")
 	cmd.Flags().StringVar(&flags.taken, "taken", "", "the `TIME` at which the project was as the snapshot shows it")
+	registerIdentity(cmd)
 	cmd.MarkFlagsRequiredTogether("snapshot", "taken")
 	cmd.MarkFlagsMutuallyExclusive("snapshot", "since")
 	return cmd
@@ -98,6 +104,9 @@ func ledgerPath(cmd *cobra.Command) (string, error) {
 }
 
 func runIngest(cmd *cobra.Command, ledgerPath string, paths []string, flags ingestFlags) (*ingest.Summary, error) {
+	if slices.ContainsFunc(paths, bundle.Is) {
+		return ingestBundle(cmd, ledgerPath, paths)
+	}
 	request, err := flags.request(ledgerPath, paths)
 	if err != nil {
 		return nil, err
@@ -110,6 +119,7 @@ func runIngest(cmd *cobra.Command, ledgerPath string, paths []string, flags inge
 	if err := announce(cmd, plan, ledgerPath); err != nil {
 		return nil, err
 	}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(ingestMemory))
 	advance, finish := progressBar(cmd.ErrOrStderr(), plan.Bytes)
 	defer finish()
 	return plan.Run(cmd.Context(), advance)

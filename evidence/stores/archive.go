@@ -91,6 +91,24 @@ type tarCursor struct {
 	reader  *tar.Reader
 	// passed counts the headers read.
 	passed int
+	// linked has the members that others link to, with their content once it was read. room is what more may be held.
+	linked map[int][]byte
+	room   int64
+}
+
+func (c *tarCursor) open(member int) (io.ReadCloser, error) {
+	content, isLinked := c.linked[member]
+	if content == nil {
+		header, err := c.seek(member)
+		if err != nil || !isLinked || header.Size > c.room {
+			return io.NopCloser(c.reader), err
+		}
+		if content, err = io.ReadAll(c.reader); err != nil {
+			return nil, err
+		}
+		c.linked[member], c.room = content, c.room-header.Size
+	}
+	return io.NopCloser(bytes.NewReader(content)), nil
 }
 
 func (c *tarCursor) seek(member int) (header *tar.Header, err error) {
@@ -117,10 +135,14 @@ func (c *tarCursor) Close() error {
 }
 
 func (f *Found) listTar(archive File) (members []File, err error) {
-	cursor := &tarCursor{archive: archive}
+	cursor := &tarCursor{archive: archive, linked: map[int][]byte{}, room: maxHeld}
 	f.open = append(f.open, cursor)
-	held, room := map[string][]byte{}, int64(maxHeld)
-	places := map[string]int{}
+	held := map[string][]byte{}
+	type original struct {
+		number int
+		info   fs.FileInfo
+	}
+	originals := map[string]original{}
 	for number := 0; f.ctx.Err() == nil; number++ {
 		header, err := cursor.seek(number)
 		if err == io.EOF {
@@ -129,26 +151,22 @@ func (f *Found) listTar(archive File) (members []File, err error) {
 			return members, err
 		}
 		member := memberOf(archive, header.Name, header.FileInfo())
-		switch original, known := places[archive.Origin+path.Clean("/"+header.Linkname)]; {
-		case header.Typeflag == tar.TypeLink && known: // a forked session's backups are hard links
-			member.Info, member.Open = members[original].Info, members[original].Open
-		case header.Typeflag != tar.TypeReg:
+		content, known := originals[path.Clean("/"+header.Linkname)]
+		if header.Typeflag == tar.TypeLink && known { // a forked session's backups are hard links
+			cursor.linked[content.number] = nil
+		} else if content = (original{number, member.Info}); header.Typeflag != tar.TypeReg {
 			continue
-		default:
-			member.Open = func() (io.ReadCloser, error) {
-				_, err := cursor.seek(number)
-				return io.NopCloser(cursor.reader), err
-			}
 		}
-		if header.Size <= min(room, maxSibling) && f.screens(member.Origin) {
+		originals[path.Clean("/"+header.Name)] = content
+		member.Info, member.Open = content.info, func() (io.ReadCloser, error) { return cursor.open(content.number) }
+		if header.Size <= min(cursor.room, maxSibling) && f.screens(member.Origin) {
 			held[member.Origin], _ = readSibling(io.NopCloser(cursor.reader))
-			room -= header.Size
+			cursor.room -= header.Size
 		}
 		member.Serial, member.Sibling = true, func(name string) ([]byte, bool) {
 			content, ok := held[path.Join(path.Dir(member.Origin), name)]
 			return content, ok
 		}
-		places[member.Origin] = len(members)
 		members = append(members, member)
 	}
 	return members, f.ctx.Err()

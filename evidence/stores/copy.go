@@ -1,9 +1,7 @@
 package stores
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path"
@@ -74,17 +72,16 @@ func LocalGitDir(gitDir File, folder string) (string, error) {
 	if gitDir.Members == nil {
 		return gitDir.Origin, nil
 	}
-	copied := filepath.Join(folder, fmt.Sprintf("%x", sha256.Sum256([]byte(gitDir.Origin)))[:16])
 	for _, member := range gitDir.Members {
 		name, err := filepath.Localize(strings.TrimPrefix(member.Origin, gitDir.Origin+"/"))
 		if err == nil {
-			err = copyFile(member, filepath.Join(copied, name))
+			err = copyFile(member, filepath.Join(folder, name))
 		}
 		if err != nil {
 			return "", err
 		}
 	}
-	return copied, nil
+	return folder, nil
 }
 
 func copyFile(from File, to string) error {

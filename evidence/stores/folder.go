@@ -98,14 +98,24 @@ func (d *folder) follow(link string) (fs.FileInfo, error) {
 
 // addAll searches the whole tree, but in a home folder only the stores.
 func (d *folder) addAll() {
-	if d.addHome(".") {
+	if d.addHome(".") || d.addAsStore() {
 		return
 	}
-	for _, p := range d.found.layout { // the tree may itself be a store, and these cannot be told by content
+	for _, p := range d.found.layout { // the tree may be a store under another name, and these cannot be told by content
 		p.Files = nil
 		d.addStore(".", p)
 	}
 	d.addLoose(".")
+}
+
+// addAsStore adds the tree as the store that it is named like, so that the login files in it stay unopened.
+func (d *folder) addAsStore() (held bool) {
+	for _, p := range slices.Concat(d.found.own, d.found.layout) {
+		if d.top == p.Dir || strings.HasSuffix(d.top, "/"+p.Dir) {
+			held = d.addStore(".", p) || held
+		}
+	}
+	return held
 }
 
 func (d *folder) addLoose(dir string) {

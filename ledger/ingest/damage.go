@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence/stores"
+	"example.com/recover/ledger"
 )
 
 // DamagedText undoes the commonest escapes in JSON that cannot be parsed, so that the names in it can be found.
@@ -20,4 +21,21 @@ func reason(failure error) string {
 		return "it is cut short"
 	}
 	return stores.Skip("", failure).Reason
+}
+
+// pastFailure is a failure to read a file, met again at the end of its stored bytes.
+type pastFailure string
+
+func (f pastFailure) Error() string { return string(f) }
+
+func (f pastFailure) Read([]byte) (int, error) {
+	if f == "" {
+		return 0, io.EOF
+	}
+	return 0, f
+}
+
+// storedContent reads a source as its file was read.
+func storedContent(l *ledger.Ledger, source ledger.Source) io.Reader {
+	return io.MultiReader(l.Content(source), resumeOf(source).Failure)
 }

@@ -35,37 +35,32 @@ func (p *pipeline) storeFiles(ctx context.Context, files []stores.File) error {
 	return err
 }
 
-// scratch makes a private folder beside the ledger: the user chose that disk, and the copies are as private as it is.
+// scratchFolder lies beside the ledger: the user chose that disk, and copies there are as private as the ledger.
 // Its name is fixed, so that the next ingest clears what a killed one left; the ledger's lock keeps others out of it.
-func (p *pipeline) scratch() (folder string, remove func(), err error) {
-	folder = p.ledger.Path() + "-scratch"
-	remove = func() { os.RemoveAll(folder) }
-	remove()
-	return folder, remove, os.Mkdir(folder, 0o700)
-}
+func (p *pipeline) scratchFolder() string { return p.ledger.Path() + ".recover-scratch" }
+
+func (p *pipeline) clearScratch() { os.RemoveAll(p.scratchFolder()) }
 
 func (p *pipeline) storeDatabase(ctx context.Context, database stores.File) error {
 	if head, _ := stores.ReadHead(database, 128); ledger.IsLedger(head) {
 		return p.salvage(ctx, database.Origin)
 	}
-	folder, remove, err := p.scratch()
+	defer p.clearScratch()
+	exported := filepath.Join(p.scratchFolder(), "export.jsonl")
+	reader, err := p.export(database, exported)
 	if err != nil {
-		return err
-	}
-	defer remove()
-	exported := filepath.Join(folder, "export.jsonl")
-	if database.Reader, err = p.export(database, folder, exported); err != nil {
 		p.summary.skip(database.Origin, err)
 		p.progress(sizeOf(database))
 		return nil
 	}
-	database.Kind, database.Serial, database.Open = stores.Records, false, func() (io.ReadCloser, error) { return os.Open(exported) }
+	database.Reader, database.Kind, database.Serial = reader, stores.Records, false
+	database.Open = func() (io.ReadCloser, error) { return os.Open(exported) }
 	return p.storeEach(ctx, []job{{File: database}})
 }
 
 // export has the first reader that knows the database write its session rows to a file.
-func (p *pipeline) export(database stores.File, folder, exported string) (evidence.Reader, error) {
-	copyPath, err := stores.CopyDatabase(database, folder)
+func (p *pipeline) export(database stores.File, exported string) (evidence.Reader, error) {
+	copyPath, err := stores.CopyDatabase(database, p.scratchFolder())
 	if err != nil {
 		return nil, err
 	}
@@ -96,16 +91,8 @@ func exportTo(exporter evidence.Exporter, copyPath, exported string) error {
 }
 
 func (p *pipeline) storeGitDir(gitDir stores.File) error {
-	var folder string
-	if gitDir.Members != nil {
-		scratch, remove, err := p.scratch()
-		if err != nil {
-			return err
-		}
-		defer remove()
-		folder = scratch
-	}
-	local, err := stores.LocalGitDir(gitDir, folder)
+	defer p.clearScratch()
+	local, err := stores.LocalGitDir(gitDir, p.scratchFolder())
 	var store *gitstore.Store
 	if err == nil {
 		store, err = gitstore.OpenAlone(local)

@@ -3,7 +3,6 @@ package ingest
 import (
 	"bytes"
 	"encoding"
-	"encoding/json"
 	"io"
 	"math"
 
@@ -18,9 +17,9 @@ const compared = 2 << 20
 // continueFrom compares the input with an earlier source. If the input starts with it, the upload takes up its state
 // and the result is what follows its last finished line. Otherwise the result is all of the input.
 func (u *upload) continueFrom(earlier ledger.Source, input *stores.Stream) (rest io.Reader, continued bool) {
-	var state resume
+	state := resumeOf(earlier)
 	packs, err := u.ledger.Packs(earlier)
-	if err != nil || json.Unmarshal(earlier.Resume, &state) != nil {
+	if err != nil || state.Hash == nil {
 		return input, false
 	}
 	if input.Seekable != nil {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/redact"
 	"example.com/recover/ledger"
 )
 
@@ -78,6 +79,9 @@ func (x *indexer) indexPack(c chunk) (*ledger.NewPack, []ledger.Entry, error) {
 	if c.failure != nil {
 		x.unreadable(c.failure)
 	}
+	for i := range x.pack.Problems {
+		x.pack.Problems[i].Detail = redact.Redactor{}.Text(x.pack.Problems[i].Detail) // it may name a recorded tool or shape
+	}
 	if x.pack.Lines = x.line - 1 - x.Lines; x.reader == nil || x.framing == evidence.Document {
 		x.pack.Lines = bytes.Count(c.bytes, []byte{'\n'})
 	}
@@ -124,7 +128,7 @@ func (x *indexer) indexLine(line span, unfinished bool) {
 		switch {
 		case err == nil:
 		case rejected && !x.lenient:
-			x.rejected = fmt.Errorf("line %d: %w", x.line, rejection)
+			x.rejected = fmt.Errorf("line %d: %s", x.line, redact.Redactor{}.Text(rejection.Error()))
 			return
 		case unfinished && !whole && len(bytes.Trim(x.content[piece.to:line.to], "\x00 \t\r")) == 0:
 			x.problem(evidence.Malformed, "the last line is unfinished")
@@ -201,7 +205,7 @@ func (x *indexer) damage(piece span, flags ledger.Flags) {
 	if !bytes.ContainsRune(damaged, '"') { // no part of a JSON record, but a message that strayed into the file
 		return
 	}
-	if triager, ok := x.reader.(evidence.Triager); ok && x.framing == evidence.Lines && !bytes.Contains(damaged, []byte(`}{"`)) && triager.Harmless(damaged) {
+	if triager, ok := x.reader.(evidence.Triager); ok && x.framing == evidence.Lines && !hidesAnother(damaged) && triager.Harmless(damaged) {
 		return
 	}
 	x.addDamage(piece, flags)

@@ -2,6 +2,8 @@ package ingest
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"iter"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -69,8 +71,27 @@ func objectLength(data []byte) int {
 	if len(data) == 0 || data[0] != '{' {
 		return 0
 	}
-	value, _ := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
+	value, _ := firstValue(data)
 	return len(value)
+}
+
+func firstValue(data []byte) (jsontext.Value, error) {
+	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
+}
+
+// hidesAnother reports whether an object opens where a damaged record stops making sense, or later.
+// Its own start then says nothing of the rest.
+func hidesAnother(damaged []byte) bool {
+	value, err := firstValue(damaged)
+	sound := len(value)
+	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return false
+		}
+		sound = int(fault.ByteOffset)
+	}
+	const opening = `{"` // which, inside a torn string, passes for its end
+	return bytes.Contains(damaged[max(min(sound, len(damaged))-len(opening), 0):], []byte(opening))
 }
 
 // lastObjectStart finds the brace that the last byte closes, or gives len(data).

@@ -16,12 +16,11 @@ import (
 	"example.com/recover/ledger"
 )
 
-const (
-	// maxWorkers bounds memory on a machine with many cores.
-	maxWorkers = 6
-	// checkpointEvery is how many bytes of sources a crash can cost at most.
-	checkpointEvery = 512 << 20
-)
+// maxWorkers bounds memory on a machine with many cores.
+const maxWorkers = 6
+
+// checkpointEvery is how many bytes of sources a crash can cost at most. Tests lower it.
+var checkpointEvery = 512 << 20
 
 // pipeline is one ingest.
 type pipeline struct {
@@ -52,6 +51,8 @@ type job struct {
 	fresh bool
 	// replaces is a stored source that the file is a copy of, to be indexed again.
 	replaces *ledger.Source
+	// known is what a ledger says of the file, for when its start is lost.
+	known ledger.Source
 }
 
 // write runs work with the ledger locked. After an interruption it keeps what is whole.
@@ -65,6 +66,7 @@ func write(ctx context.Context, l *ledger.Ledger, readers []evidence.Reader, wor
 		ledger: l, readers: readers, buffers: newBuffers(workers), workers: workers, progress: func(int64) {},
 		writer: writer, summary: newSummary(l.Path()),
 	}
+	p.clearScratch()
 	if err = p.refresh(ctx); err == nil {
 		err = work(p)
 	}

@@ -1,12 +1,11 @@
 package ingest
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/stores"
@@ -52,9 +51,8 @@ func ReaderOf(readers []evidence.Reader, agent string) evidence.Reader {
 
 // couldBeginBetter reports whether a side file has arrived that the source's reader lacked.
 func (p *pipeline) couldBeginBetter(source ledger.Source) bool {
-	var state struct{ Lacked []string }
-	return strings.Contains(string(source.Resume), "Lacked") && json.Unmarshal(source.Resume, &state) == nil &&
-		slices.ContainsFunc(state.Lacked, func(name string) bool {
+	return bytes.Contains(source.Resume, []byte("Lacked")) && // cheaper than decoding each
+		slices.ContainsFunc(resumeOf(source).Lacked, func(name string) bool {
 			_, found := p.nearestSide(name, source.Origin)
 			return found
 		})
@@ -88,14 +86,14 @@ func (p *pipeline) reindex(ctx context.Context, stale func(ledger.Source) bool) 
 
 func (p *pipeline) storedFile(source ledger.Source) job {
 	file := stores.File{Origin: source.Origin, Own: source.Own, Open: func() (io.ReadCloser, error) {
-		return io.NopCloser(p.ledger.Content(source)), nil
+		return io.NopCloser(storedContent(p.ledger, source)), nil
 	}}
 	if source.Side {
 		file.Reader = ReaderOf(p.readers, source.Agent)
 		file.NameSide(p.readers)
 		file.Kind = stores.Side
 	}
-	return job{File: file, fresh: true, replaces: &source}
+	return job{File: file, fresh: true, replaces: &source, known: source}
 }
 
 // whole reports whether a side file was read to its end. Only then may it go by a name.

@@ -28,14 +28,14 @@ func (p *pipeline) salvage(ctx context.Context, path string) error {
 	}
 	var jobs []job
 	for _, source := range sources {
-		content := other.Content(source)
+		content := storedContent(other, source)
 		if other.VerifySource(source) != nil {
 			p.summary.skip(source.Origin, fmt.Errorf("its copy in %s is damaged; only intact records were taken", path))
 			content = &remains{ledger: other, source: source}
 		}
 		if _, damaged := content.(*remains); !source.Side || !damaged && whole(source) {
 			j := streamJob(p.readers, Stream{source.Origin, content})
-			if !source.Side {
+			if j.known = source; !source.Side {
 				j.Kind, j.Names, j.Reader = stores.Records, nil, nil
 			}
 			jobs = append(jobs, j)

@@ -46,7 +46,7 @@ func scriptPaths(script string, dir, home evidence.Path) iter.Seq[evidence.Path]
 				moving = slices.Contains(moveWords, word) || moving && word[0] == '-'
 				sweeping = sweeping || slices.Contains(sweepWords, word)
 			}
-			if moving && home != "" && !yield(home) { // a bare cd
+			if bareMove := moving || strings.Contains(line, "cd;") || strings.Contains(line, "cd &&"); bareMove && home != "" && !yield(home) {
 				return
 			}
 		}
@@ -66,7 +66,7 @@ func words(line string) iter.Seq2[string, string] {
 				continue
 			}
 			quoted := ""
-			if start > 0 && (line[start-1] == '"' || line[start-1] == '\'') && end < len(line) && line[end] != line[start-1] {
+			if opensQuotation(line[:start]) && end < len(line) && line[end] != line[start-1] {
 				quoted, _, _ = strings.Cut(line[start:min(len(line), start+maxWord)], line[start-1:start])
 			}
 			if !yield(line[start:end], quoted) {
@@ -75,6 +75,11 @@ func words(line string) iter.Seq2[string, string] {
 			start = end
 		}
 	}
+}
+
+func opensQuotation(before string) bool {
+	last := len(before) - 1
+	return last >= 0 && (before[last] == '"' || before[last] == '\'') && (last == 0 || endsWord(before[last-1]))
 }
 
 func endsWord(c byte) bool {

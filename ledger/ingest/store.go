@@ -12,6 +12,7 @@ import (
 	"hash"
 	"io"
 
+	"example.com/recover/evidence"
 	"example.com/recover/evidence/stores"
 	"example.com/recover/ledger"
 )
@@ -22,6 +23,16 @@ type resume struct {
 	Hash []byte
 	// Lacked has the side files that the reader asked for in vain when it began.
 	Lacked []string `json:",omitempty"`
+	// Failure is why the file could not be read to its end, if that casts doubt on what was read.
+	Failure pastFailure `json:",omitempty"`
+}
+
+// resumeOf gives a state with no Hash if the source has none.
+func resumeOf(source ledger.Source) (state resume) {
+	if json.Unmarshal(source.Resume, &state) != nil {
+		return resume{}
+	}
+	return state
 }
 
 // upload is one file on its way into the ledger.
@@ -39,6 +50,8 @@ type upload struct {
 	before   ledger.Source
 	problems []ledger.Problem
 	reported int64
+	// headless says that the source lost its start in a damaged ledger.
+	headless bool
 }
 
 // store reads one file. An error ends the whole ingest; a file that cannot be read is only reported.
@@ -68,7 +81,7 @@ func (p *pipeline) store(ctx context.Context, j job, steps chan<- step) error {
 			return nil
 		}
 	}
-	if failure != nil && j.replaces != nil {
+	if failure != nil && j.replaces != nil && !errors.As(failure, new(pastFailure)) {
 		return failure
 	}
 	steps <- func() error { return u.finish(failure) }
@@ -88,7 +101,10 @@ func (u *upload) open(ctx context.Context) (*stores.Stream, error) {
 	owner, empty := u.Reader, false
 	if u.Kind == stores.Records {
 		u.reader, u.framing, err = input.Claim(u.readers)
-		head, _ := input.Peek(1)
+		head, _ := input.Peek(len(lostLine))
+		if u.headless = string(head) == lostLine && u.known.Agent != ""; u.headless {
+			u.reader, u.framing = ReaderOf(u.readers, u.known.Agent), evidence.Lines
+		}
 		owner, empty = cmp.Or(u.reader, owner), len(head) == 0
 		u.unclaimed = u.reader == nil
 	}
@@ -135,6 +151,9 @@ func (u *upload) begin(input *stores.Stream) (io.Reader, error) {
 			return content, found
 		})
 	}
+	if u.headless {
+		u.Setting.Session, u.Setting.Version, u.Setting.Workspace = u.known.Session, u.known.Version, u.known.Workspace
+	}
 	u.settle()
 	return rest, nil
 }
@@ -160,6 +179,9 @@ func (u *upload) send(c chunk) error {
 	}()
 	if !c.open {
 		u.settle()
+	}
+	if u.settled.Failure = ""; c.failure != nil && !stopsShort(c.failure) {
+		u.settled.Failure = pastFailure(reason(c.failure))
 	}
 	u.describe()
 	source := u.source
@@ -205,7 +227,7 @@ func (u *upload) refuse(cause error) error {
 // finish completes the source, or drops it for an equal one that the ledger already holds.
 func (u *upload) finish(failure error) error {
 	s := &u.source
-	if failure != nil {
+	if failure != nil && u.replaces == nil {
 		u.summary.skip(u.Origin, fmt.Errorf("after %d bytes: %s", s.Size, reason(failure)))
 	}
 	if u.replaces != nil {

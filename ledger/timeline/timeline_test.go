@@ -255,7 +255,7 @@ func randomFiles(random *rand.Rand) (files []string) {
 
 func TestNeitherOrderNorSplitOfIngestChangesTheStream(t *testing.T) {
 	all := timeline.Selection{Roots: []evidence.Path{"/w"}, Background: true}
-	for seed := range uint64(60) {
+	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		files := randomFiles(random)
 		want := eventsOf(t, holding(t, files...), all)

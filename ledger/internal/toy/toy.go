@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/gitobj"
 )
 
 // Record is one line.
@@ -63,7 +64,7 @@ func (r Reader) Revision() int { return r.Rev }
 
 func (Reader) Stores(user evidence.User) []evidence.Store {
 	return []evidence.Store{{
-		Dir: user.Home + "/.toy", Files: []string{"sessions/**/*.jsonl", "sides/*"},
+		Dir: user.Home + "/.toy", Files: []string{"sessions/**/*.jsonl", "sessions/private.json", "sides/*"},
 		Databases: []string{"toy.db"}, GitDirs: []string{"shadow/*"},
 	}}
 }
@@ -75,7 +76,7 @@ func (Reader) SideName(file string) (string, bool) {
 // Admit refuses the files that a sibling named "private.json" lists.
 func (Reader) Admit(file string, sibling func(string) ([]byte, bool)) bool {
 	private, _ := sibling("private.json")
-	return !bytes.Contains(private, []byte(path.Base(file)))
+	return path.Base(file) != "private.json" && !bytes.Contains(private, []byte(path.Base(file)))
 }
 
 func (Reader) Claim(head []byte) evidence.Framing {
@@ -152,3 +153,17 @@ func (Reader) Decode(parts []evidence.Part, side evidence.SideFiles, event *evid
 	event.Tool = strings.Join(texts, "+")
 	return nil
 }
+
+// Objects is a gitobj.Source that knows whole ids only.
+type Objects []gitobj.Object
+
+func (objects Objects) Object(id string) (gitobj.Object, bool) {
+	for _, object := range objects {
+		if object.ID() == id {
+			return object, true
+		}
+	}
+	return gitobj.Object{}, false
+}
+
+func (Objects) Expand(string) (string, bool) { return "", false }

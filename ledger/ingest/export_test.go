@@ -1,0 +1,4 @@
+package ingest
+
+// CheckpointOften makes every pack its own transaction.
+func CheckpointOften() { checkpointEvery = 1 }
