@@ -126,10 +126,3 @@ func (c *call) observeRefusal() {
 		c.observe(c.path(), evidence.Exists{})
 	}
 }
-
-// decodeSearch notes the files that a search found.
-func (c *call) decodeSearch() {
-	for _, name := range c.result.report.filenames {
-		c.observe(c.resolve(name), evidence.Exists{})
-	}
-}

@@ -14,6 +14,8 @@ const (
 	second version = "2.0.0"
 	// hidesForm: a read may drop a byte order mark and decode UTF-16.
 	hidesForm version = "2.1.0"
+	// numbersMatches: Grep numbers its lines unless it is told not to.
+	numbersMatches version = "2.1.0"
 	// writesAsGiven: Write no longer converts line endings.
 	writesAsGiven version = "2.1.77"
 	// awaitsBackups: a tool waits for a file's first backup before it changes the file.
