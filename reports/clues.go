@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -44,7 +45,7 @@ func findClues(wanted []replay.File, result *replay.Result, intents []project.In
 	}
 	var prose, tests []clue
 	for _, intent := range slices.Backward(intents) {
-		prose = append(prose, clue{kind: strings.TrimSpace(fmt.Sprintf("A %s names it %s", intent.Kind, intent.Time)), text: intent.Text})
+		prose = append(prose, clue{kind: fmt.Sprintf("A %s names it (%s)", intent.Kind, cmp.Or(intent.Time.String(), "no time")), text: intent.Text})
 	}
 	for _, file := range result.Files {
 		if isTest(file.Path) {

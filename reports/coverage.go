@@ -13,6 +13,7 @@ import (
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/redact"
 	"example.com/recover/replay"
+	"example.com/recover/replay/project"
 	"example.com/recover/reports/inert"
 	"example.com/recover/reports/tree"
 )
@@ -32,6 +33,7 @@ type Coverage struct {
 	Fragments  []Entry                `json:"fragments"`
 	Links      []Link                 `json:"links"`
 	Commits    []Commit               `json:"lost_commits"`
+	Filter     project.Filter         `json:"filter,omitzero"`
 }
 
 // Label is how far the evidence for some content goes.

@@ -39,6 +39,7 @@ func (o Output) Write(ctx context.Context, dir string) (*Coverage, error) {
 		return nil, err
 	}
 	coverage := layOut(o.Result, stage.Rules)
+	coverage.Filter = o.Filter
 	group, running := errgroup.WithContext(ctx)
 	group.Go(func() error { return writeFolders(running, stage, coverage.folders()) })
 	group.Go(func() error {
@@ -57,6 +58,7 @@ func (o Output) Write(ctx context.Context, dir string) (*Coverage, error) {
 	return coverage, stage.Publish(CoverageName)
 }
 
+// writeReports writes the files that stand beside the folders. One more report is one more line here.
 func (o Output) writeReports(stage *tree.Stage, coverage *Coverage) error {
 	for _, report := range []struct {
 		name   string

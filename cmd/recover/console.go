@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"runtime"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -144,5 +145,14 @@ func shellWord[S ~string](word S) string {
 	if word != "" && strings.TrimFunc(string(word), harmless) == "" {
 		return string(word)
 	}
-	return "'" + strings.ReplaceAll(string(word), "'", `'\''`) + "'"
+	if runtime.GOOS == "windows" {
+		// No quoting of these characters is safe in both cmd and PowerShell.
+		return `"` + strings.Map(func(r rune) rune {
+			if strings.ContainsRune("\"“”„$`%!", r) {
+				return '?'
+			}
+			return r
+		}, string(word)) + `"`
+	}
+	return "'" + strings.NewReplacer("'", `'"'"'`, `\`, `'"\\"'`).Replace(string(word)) + "'" // fish reads it alike
 }

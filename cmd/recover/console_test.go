@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -24,10 +26,13 @@ func TestTableIgnoresColourInWidths(t *testing.T) {
 	}
 }
 
-func TestShellWord(t *testing.T) {
-	for word, want := range map[string]string{"/a/b.go": "/a/b.go", "a b": "'a b'", "a'$(x)b": `'a'\''$(x)b'`, "": "''"} {
-		if got := shellWord(word); got != want {
-			t.Errorf("shellWord(%q) = %s, want %s", word, got, want)
+func TestShellReadsAWordBackAsItWas(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a POSIX shell")
+	}
+	for _, word := range []string{"/a/b.go", "a b", "a'$(echo x)b", `C:\a\`, "*", "~", ""} {
+		if got, err := exec.Command("sh", "-c", "printf '[%s]' "+shellWord(word)).Output(); err != nil || string(got) != "["+word+"]" {
+			t.Errorf("%s is read as %s, %v", shellWord(word), got, err)
 		}
 	}
 }

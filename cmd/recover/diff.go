@@ -19,6 +19,7 @@ import (
 type diffFlags struct {
 	replayFlags
 	until, against string
+	withGaps       bool
 }
 
 func newDiffCommand() *cobra.Command {
@@ -41,6 +42,7 @@ func newDiffCommand() *cobra.Command {
 	flags.registerFilter(cmd)
 	cmd.Flags().StringVar(&flags.until, "until", "latest", "the second `MOMENT`: a time, or just before the incident with this id")
 	cmd.Flags().StringVar(&flags.against, "against", "", "compare with the folder `DIR`")
+	cmd.Flags().BoolVar(&flags.withGaps, "with-gaps", false, "with --against, also compare partial files")
 	cmd.MarkFlagsMutuallyExclusive("until", "against")
 	cmd.MarkFlagDirname("against")
 	return cmd
@@ -93,7 +95,7 @@ func (f *diffFlags) diffMoments(r recovery, names []*history.Name) ([]diff.File,
 		if _, err := os.Stat(f.against); errors.Is(err, os.ErrNotExist) {
 			return nil, nil, fmt.Errorf("--against: there is no folder %s", f.against)
 		}
-		return diff.Folder(f.against, narrow(r.Files))
+		return diff.Folder(f.against, narrow(r.Files), f.withGaps)
 	}
 	f.request.Options = project.Until(f.request.Options, f.until, time.Now())
 	second, err := r.records.replayProject(r.Project)

@@ -79,7 +79,8 @@ func openLedger(cmd *cobra.Command) (*ledger.Ledger, error) {
 	}
 	l, err := ledger.Open(cmd.Context(), path)
 	if errors.Is(err, ledger.ErrNotFound) {
-		return nil, fmt.Errorf("there is no ledger at %s yet\nRead your records first: %s", path, commandLine(cmd, "ingest"))
+		return nil, fmt.Errorf("there is no ledger at %s yet\nRead your records first: %s\nOr do that and recover in one step: %s",
+			path, commandLine(cmd, "ingest"), commandLine(cmd, "run"))
 	}
 	return l, err
 }

@@ -43,16 +43,9 @@ func printIncidents(c *console, r recovery, incidents []reports.Incident) {
 		return
 	}
 	for _, incident := range incidents {
-		c.printf("%s  %s  %s: %s\n", c.paint(yellow, incident.ID), when(incident.Time), harm(incident), act(incident))
-		targets := make([]string, len(incident.Targets))
-		for i, target := range incident.Targets {
-			if rel, within := r.Root.Rel(target); within && rel != "." {
-				targets[i] = rel
-			} else {
-				targets[i] = string(target)
-			}
-		}
-		if slices.Sort(targets); len(targets) > 0 && !slices.Equal(targets, incident.Paths) {
+		c.printf("%s  %s  %s\n    by      %s\n", c.paint(yellow, incident.ID), when(incident.Time), harm(incident), act(incident))
+		targets := nearRoot(r.Root, incident.Targets)
+		if len(targets) > 0 && !slices.Equal(targets, incident.Paths) {
 			c.printf("    target  %s\n", some(targets, 3))
 		}
 		if len(incident.Paths) > 0 {
@@ -63,4 +56,17 @@ func printIncidents(c *console, r recovery, incidents []reports.Incident) {
 		}
 	}
 	c.notef("\nGet the project as it was before one with: %s\n", r.hint("replay", "--before", "ID"))
+}
+
+// nearRoot sorts paths, and shortens those that lie within the root.
+func nearRoot(root evidence.Path, paths []evidence.Path) []string {
+	short := make([]string, len(paths))
+	for i, path := range paths {
+		short[i] = string(path)
+		if rel, within := root.Rel(path); within && rel != "." {
+			short[i] = rel
+		}
+	}
+	slices.Sort(short)
+	return short
 }

@@ -43,7 +43,7 @@ FILE is its path in the project, or any part of that.`,
 
 func printLog(c *console, r recovery, log history.Log) {
 	c.printf("%s in %s\n\n", c.paint(bold, log.Path), log.Root)
-	rows := [][]any{{"VERSION", "TIME", "WHAT", "BYTES", "LABEL", "VERDICT", "EVIDENCE"}}
+	rows := [][]any{{"@", "TIME", "WHAT", "BYTES", "LABEL", "VERDICT", "EVIDENCE"}}
 	for i, v := range log.Versions {
 		number := fmt.Sprint(v.Number)
 		if !v.Later && (i == len(log.Versions)-1 || log.Versions[i+1].Later) {
@@ -59,12 +59,12 @@ func printLog(c *console, r recovery, log history.Log) {
 	if log.Label == nil {
 		c.printf("\nIt did not exist %s.\n", momentInWords(r.Moment))
 	} else {
-		c.printf("\n* It is %s %s.\n", c.label(log.Label.Status, log.Label.Confidence), momentInWords(r.Moment))
+		c.printf("\n* The file %s is %s:\n", momentInWords(r.Moment), c.label(log.Label.Status, log.Label.Confidence))
 		for _, reason := range log.Label.Reasons {
 			c.printf("  %s: %s\n", reason, reason.Explain())
 		}
 	}
-	c.notef("\nSee a version with: %s\n", r.hint("show", log.Path+"@VERSION"))
+	c.notef("\nSee a version with: %s\n", r.hint("show", fmt.Sprint(log.Path, "@", 1)))
 }
 
 func provenance(c *console, v history.Version) safe {

@@ -9,6 +9,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay"
+	"example.com/recover/replay/project"
 	"example.com/recover/reports"
 	"example.com/recover/reports/tree"
 )
@@ -35,7 +36,7 @@ into a dated keep folder. Nothing is ever deleted, no link is followed, and .git
 	cmd.Flags().StringVar(&flags.to, "to", "", "the project's folder `DIR` (default, for your own records: where it was)")
 	cmd.Flags().BoolVarP(&flags.dryRun, "dry-run", "n", false, "say what would be done, and write nothing")
 	cmd.Flags().BoolVar(&flags.Replace, "replace", false, "move files that differ into a keep folder, and write the recovered ones")
-	cmd.Flags().BoolVar(&flags.WithGaps, "with-gaps", false, "also write files that have gaps")
+	cmd.Flags().BoolVar(&flags.WithGaps, "with-gaps", false, "also write files that have gaps, and let partial ones replace yours")
 	cmd.MarkFlagDirname("to")
 	flags.register(cmd)
 	flags.registerFilter(cmd)
@@ -73,6 +74,9 @@ func runRestore(cmd *cobra.Command, flags *restoreFlags) error {
 		Summary reports.Summary `json:"summary"`
 	}{r.Root, reports.MomentOf(r.Result), flags.dryRun, plan, summary}, func() {
 		printRestore(c, plan, r.Moment, flags.dryRun)
+		if r.Project.Presence == project.Gone && r.Root.Contains(project.Here()) && !flags.dryRun {
+			c.notef("\nYour shell is still in the deleted folder. Type: cd %s\n", shellWord(plan.Dir))
+		}
 		if n := summary.Lost + summary.Later; n > 0 {
 			c.printf("\nNot restored: %s destroyed before that moment or written after it. Get them with:\n  %s\n",
 				count(n, "version"), r.hint("replay", r.records.sameSelection()...))

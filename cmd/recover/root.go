@@ -8,8 +8,8 @@ import (
 
 const rootHelp = `Rebuild lost work from coding agents' session records.
 
-If you have just lost files, do not start the agent again: it may delete old records.
-Type "recover run". It only reads your records, and writes to a new folder.
+If you have just lost files, do not start the agent again: it may delete old
+records. Type "recover run". It reads your records and writes to a new folder.
 
 Exit codes:
   0    done (gaps in a recovery are findings, not failures)

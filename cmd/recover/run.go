@@ -10,7 +10,7 @@ func newRunCommand() *cobra.Command {
 	var flags outputFlags
 	cmd := &cobra.Command{
 		Use:   "run [PATH...]",
-		Short: "Start here: read the records, then rebuild the project in a new folder",
+		Short: "Start here: ingest, then replay into a new folder",
 		Long: `Read the records into the ledger, then rebuild the project in a new folder. No flag is needed.
 
 With no PATH, your own agents' records are found. A PATH is a record file,
@@ -30,6 +30,7 @@ a folder of them, or a copy of a home folder. Your project is never written to.`
 				return err
 			}
 			printIngestSummary(cmd.ErrOrStderr(), summary)
+			newConsole(cmd).notef("\n")
 			return errors.Join(runReplay(cmd, &flags, paths), refusal(summary))
 		},
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/recover/replay"
 	"example.com/recover/replay/project"
 	"example.com/recover/reports"
+	"example.com/recover/reports/gitrepo"
 )
 
 const handEdits = "No record can show a change made by hand after an agent last saw a file."
@@ -57,7 +58,7 @@ func (s summary) printContext() {
 	} else if location := s.Recovery.Base.Location; location != "" {
 		s.printf("Base     no commit of %s fits the start of the records\n", location)
 	}
-	if s.records.request.Filter.Narrows() {
+	if !s.Filter.IsZero() {
 		s.printf("Files    only those that --include and --exclude select\n")
 	}
 }
@@ -118,7 +119,7 @@ func (s summary) printSetAside() {
 	add("later/", len(c.Later), "file", "written afterwards: ", pathsOf(reports.ByWeight(c.Later)))
 	add("fragments/", len(c.Fragments), "piece", "with no place in a file", nil)
 	if s.git {
-		rows = append(rows, []any{s.paint(yellow, reports.RepositoryName+"/"), "the recovery as a git repository"})
+		rows = append(rows, []any{s.paint(yellow, reports.RepositoryName+"/"), "the recovery as a git repository, on the branch " + gitrepo.Branch})
 	} else {
 		add("commits", len(c.Commits), "commit", "that no base holds; --git rebuilds them", nil)
 	}

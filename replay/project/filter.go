@@ -13,7 +13,10 @@ import (
 
 // Filter narrows a replay to some files. As in .gitignore, a glob with no slash before its end
 // matches a name at any depth, and one that matches a folder covers all that it holds.
-type Filter struct{ Include, Exclude []string }
+type Filter struct {
+	Include []string `json:"include,omitempty"`
+	Exclude []string `json:"exclude,omitempty"`
+}
 
 // Check rejects a malformed glob.
 func (f Filter) Check() error {
@@ -25,8 +28,8 @@ func (f Filter) Check() error {
 	return nil
 }
 
-// Narrows reports whether the filter can leave a file out.
-func (f Filter) Narrows() bool { return len(f.Include)+len(f.Exclude) > 0 }
+// IsZero reports whether the filter admits everything.
+func (f Filter) IsZero() bool { return len(f.Include)+len(f.Exclude) == 0 }
 
 // Admits reports whether a path relative to the root passes.
 func (f Filter) Admits(file string) bool {

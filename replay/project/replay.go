@@ -39,6 +39,7 @@ type Recovery struct {
 	Project Project
 	Ledger  *ledger.Ledger
 	Options replay.Options
+	Filter  Filter
 	Base    *Base
 	// Objects has those of the base and of the ledger, and Used those that the replay read.
 	Objects git.Objects
@@ -63,7 +64,7 @@ func Replay(ctx context.Context, l *ledger.Ledger, project Project, request Requ
 	if err != nil {
 		return nil, err
 	}
-	r := &Recovery{Project: project, Ledger: l, Options: request.Options, Base: base, sideFiles: map[int64]ledger.Source{}}
+	r := &Recovery{Project: project, Ledger: l, Options: request.Options, Filter: request.Filter, Base: base, sideFiles: map[int64]ledger.Source{}}
 	r.Options.Root = project.Root
 	if !r.reuse(request) {
 		if err := r.run(ctx); err != nil {

@@ -7,8 +7,8 @@ import (
 
 // Folder gives what a restore with --replace would change in dir, so it never deletes.
 // It also lists the paths that such a restore leaves out.
-func Folder(dir string, files []replay.File) (diffs []File, unknown []string, err error) {
-	plan, err := tree.PlanRestore(dir, files, tree.RestoreOptions{Replace: true})
+func Folder(dir string, files []replay.File, withGaps bool) (diffs []File, unknown []string, err error) {
+	plan, err := tree.PlanRestore(dir, files, tree.RestoreOptions{Replace: true, WithGaps: withGaps})
 	if err != nil {
 		return nil, nil, err
 	}

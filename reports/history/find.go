@@ -27,14 +27,16 @@ func (n Name) closeness(file string) int {
 	typed := path.Clean(strings.ReplaceAll(n.Typed, `\`, "/"))
 	switch {
 	case file == path.Join(n.Folder, typed):
-		return 5
+		return 6
 	case file == typed || file == n.Typed:
-		return 4
+		return 5
 	case strings.HasSuffix(file, "/"+typed):
-		return 3
+		return 4
 	}
 	switch file, typed = "/"+strings.ToLower(file), strings.ToLower(typed); {
 	case strings.HasSuffix(file, "/"+typed):
+		return 3
+	case stem(file) == typed:
 		return 2
 	case strings.Contains(file, typed):
 		return 1

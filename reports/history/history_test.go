@@ -17,7 +17,7 @@ func TestFind(t *testing.T) {
 	for name, want := range map[Name]string{
 		{Typed: "a.go"}: "a.go", {Typed: "a.go", Folder: "src"}: "src/a.go", {Typed: "../a.go", Folder: "src"}: "a.go",
 		{Typed: `src\a.go`}: "src/a.go", {Typed: "cart.go"}: "src/Cart.go", {Typed: "_test"}: "src/cart_test.go",
-		{Typed: "b.go"}: "", {Typed: "nothing"}: "", {Typed: ""}: "",
+		{Typed: "cart"}: "src/Cart.go", {Typed: "b.go"}: "", {Typed: "nothing"}: "", {Typed: ""}: "",
 	} {
 		got, err := Find(result, name)
 		if (err != nil) != (want == "") || err == nil && got.Path != want {

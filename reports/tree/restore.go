@@ -37,7 +37,7 @@ type RestoreOptions struct {
 	// Replace moves a file that differs into a keep folder, named by Now, and writes the recovered one.
 	Replace bool
 	Now     time.Time
-	// WithGaps also writes files that have gaps.
+	// WithGaps also writes files that have gaps, and lets a partial file replace another.
 	WithGaps bool
 }
 
@@ -47,7 +47,7 @@ type Step struct {
 	Action     Action            `json:"action"`
 	Status     replay.Status     `json:"status"`
 	Confidence replay.Confidence `json:"confidence"`
-	// Why explains Blocked.
+	// Why says what kept the file from being written, where Action does not.
 	Why string `json:"why,omitempty"`
 
 	file File
@@ -151,6 +151,8 @@ func (s *Step) decide(root *os.Root, hasGaps bool, opts RestoreOptions) (err err
 		s.Action = HasGaps
 	case s.old == nil:
 		s.Action = Create
+	case opts.Replace && s.Confidence == replay.Partial && !opts.WithGaps:
+		s.Action, s.Why = Differs, "yours is likelier to be right; --with-gaps replaces it all the same"
 	case opts.Replace:
 		s.Action = Replace
 	default:

@@ -67,6 +67,17 @@ func TestReplaceKeepsEveryEarlierFile(t *testing.T) {
 	}
 }
 
+func TestOlderVersionReplacesNothingUnasked(t *testing.T) {
+	dir := populate(t, map[string]string{"a": "mine"})
+	older := replay.File{Path: "a", Content: "older", Label: replay.Label{Status: replay.Reconstructed, Confidence: replay.Partial}}
+	if got := restore(t, dir, RestoreOptions{Replace: true}, older)["a"]; got != Differs {
+		t.Errorf("got %s", got)
+	}
+	if got := restore(t, dir, RestoreOptions{Replace: true, WithGaps: true}, older)["a"]; got != Replace {
+		t.Errorf("got %s when asked", got)
+	}
+}
+
 func TestRestoreFollowsNoLink(t *testing.T) {
 	dir, outside := populate(t, map[string]string{".git/HEAD": "h"}), t.TempDir()
 	for name, target := range map[string]string{"out": outside, "in": ".git", "dangling": filepath.Join(outside, "x")} {
