@@ -23,7 +23,9 @@ func (c Content) read(s Stretch, w Window) []Finding {
 	if s.Noisy || s.Text == "" && s.Tail == "" && (c.Muted || s.Cut) {
 		return nil
 	}
-	s.Hidden |= c.Hidden
+	if s.Hidden |= c.Hidden; s.Text == "" && s.Hidden.Has(evidence.OuterSpace) {
+		s.Hidden |= evidence.OuterSpace // trimming at either end can take all of a blank file
+	}
 	views := plainViews(s, w)
 	if c.Numbered {
 		views = numberedViews(s, w, c.Separator)
@@ -79,7 +81,9 @@ func rangeViews(text string, s Stretch, w Window) []evidence.View {
 			rest := Stretch{Output: evidence.Output{Text: text, Hidden: hidden}}
 			short := !Window{Ranges: []Range{r}}.fills(rest)
 			open := !hidden.Has(endEdge) && !strings.HasSuffix(text, "\n")
-			views = append(views, placed(text, r.From, !s.Cut && (short || open), hidden))
+			if atEnd := !s.Cut && (short || open); atEnd || n > 0 {
+				views = append(views, placed(text, r.From, atEnd, hidden))
+			}
 		}
 		text, hidden = text[n:], hidden&^startEdge
 	}

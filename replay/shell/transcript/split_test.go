@@ -14,6 +14,8 @@ func FuzzSplit(f *testing.F) {
 	f.Add("a\n---\n", "\n\nc", "---\n", uint8(0x12), uint8(1))
 	f.Add("\n x\ny \n\n", "z\n\n", "\n", uint8(0x21), uint8(3))
 	f.Add("a\nb\nc", "d\ne\n", "", uint8(0x22), uint8(2))
+	f.Add(" ", "0", "1", uint8(0), uint8(1))
+	f.Add("", " \n0", "0", uint8(0x10), uint8(1))
 	f.Fuzz(func(t *testing.T, first, second, separator string, lengths, mode uint8) {
 		if strings.ContainsFunc(first+second+separator, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' }) {
 			t.Skip("recorders differ in what they take for space")
