@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"example.com/recover/replay"
 	"example.com/recover/reports"
@@ -63,7 +64,7 @@ func Tree(ctx context.Context, dir string, coverage *reports.Coverage) (*Outcome
 		for name, sum := range sumsOf(entries) {
 			expected[path.Join(folder, name)] = sum
 		}
-		if err := SumFolder(ctx, dir, folder, found); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := SumFolder(ctx, dir, folder, found, ".git"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}
@@ -85,8 +86,8 @@ func sumsOf(entries []reports.Entry) map[string]string {
 }
 
 // SumFolder adds the sum of each file in a folder of dir to sums, by its slash-separated name from dir.
-// The repository that someone made of the folder does not count.
-func SumFolder(ctx context.Context, dir, folder string, sums map[string]string) error {
+// It passes over the subfolders of folder that skip names.
+func SumFolder(ctx context.Context, dir, folder string, sums map[string]string, skip ...string) error {
 	top := filepath.Join(dir, folder) + string(filepath.Separator)
 	return filepath.WalkDir(top, func(file string, entry fs.DirEntry, err error) error {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -95,7 +96,7 @@ func SumFolder(ctx context.Context, dir, folder string, sums map[string]string) 
 		below, _ := filepath.Rel(top, file)
 		name := path.Join(folder, filepath.ToSlash(below))
 		switch {
-		case below == ".git" && entry.IsDir():
+		case entry.IsDir() && slices.Contains(skip, below):
 			return fs.SkipDir
 		case entry.IsDir():
 		case !entry.Type().IsRegular():
