@@ -33,8 +33,11 @@ func TestLedgerNamesTheDamagedSource(t *testing.T) {
 
 	stored, err := os.ReadFile(file)
 	check(err)
-	digest, _ := Sum(strings.NewReader(record))
-	check(os.WriteFile(file, bytes.ReplaceAll(stored, []byte(digest), []byte(strings.Repeat("0", len(digest)))), 0o600))
+	const frameStart = "\x28\xb5\x2f\xfd"
+	for _, frame := range bytes.Split(stored, []byte(frameStart))[1:] {
+		frame[12] ^= 1
+	}
+	check(os.WriteFile(file, stored, 0o600))
 	l, err = ledger.Open(t.Context(), file)
 	check(err)
 	defer l.Close()
