@@ -60,7 +60,7 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 func (f *outputFlags) check() error {
 	if f.out != "" {
 		if err := tree.CheckEmpty(f.out); errors.Is(err, tree.ErrNotEmpty) {
-			return fmt.Errorf("%w\nName another, or leave --out out to get a fresh one.", err)
+			return fmt.Errorf("%w\nName another; with no --out you get a fresh one", err)
 		} else if err != nil {
 			return err
 		}

@@ -62,7 +62,7 @@ func runRestore(cmd *cobra.Command, flags *restoreFlags) error {
 	}
 	if !flags.dryRun {
 		if err := plan.Apply(cmd.Context()); err != nil {
-			return fmt.Errorf("%w\nNothing of yours was lost. Running the command again goes on from here.", err)
+			return fmt.Errorf("%w\nNothing of yours was lost; the same command goes on from here", err)
 		}
 	}
 	c, summary := newConsole(cmd), reports.Summarize(r.Result)

@@ -67,7 +67,7 @@ func (b *Base) openTyped(typed string) (err error) {
 		return err
 	}
 	if b.store, err = gitstore.Open(b.Location); err != nil {
-		return fmt.Errorf("--base %w\nName a clone on this machine; for a remote one, type \"git clone\" first.", err)
+		return fmt.Errorf("--base %w\nName a clone on this machine; for a remote one, type \"git clone\" first", err)
 	}
 	b.Base, b.Chosen = &git.Base{Refs: b.store.Refs()}, true
 	if revision != "" {

@@ -46,5 +46,5 @@ func FreshFolder(places []string, projects []Project, name string, now time.Time
 			}
 		}
 	}
-	return "", errors.New("found no place outside your projects for the output\nName one with --out DIR.")
+	return "", errors.New("found no place outside your projects for the output\nName one with --out DIR")
 }
