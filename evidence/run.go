@@ -27,6 +27,8 @@ type Run struct {
 	Envelope EnvelopeRules
 	// EscapedBang says that the recorder put a backslash before each "!" of a command with a pipe.
 	EscapedBang bool
+	// UnsureBang says that it may have done so before any "!" outside a here-document.
+	UnsureBang bool
 	// Changes, if recorded, are what the command changed, whichever program did it. They may be incomplete.
 	Changes []FileChange
 }

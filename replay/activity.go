@@ -13,6 +13,8 @@ type activity struct {
 	writer, informer call
 	// disturbedAt is when it was last changed or put in doubt.
 	disturbedAt evidence.Time
+	// untimed says that an event with no time changed it, which may have come after any other.
+	untimed bool
 }
 
 // call is as much of an event as is needed to tell whether another overlapped it.

@@ -102,6 +102,14 @@ func TestOverlappingCommandsCastDoubt(t *testing.T) {
 	}
 }
 
+func TestChangeWithNoTimeMayBeTheLast(t *testing.T) {
+	s := story{}.with(evidence.Unrecorded, replace("f", "one", "two")).write("f", "one\n").see("f", evidence.WholeView("one\n", 0))
+	s[0].Start, s[0].End = 0, 0
+	if got := s.replay(t, replay.Options{}).Files[0]; !slices.Contains(got.Reasons, "overlapping_calls") {
+		t.Errorf("got %s %v", got.Status, got.Reasons)
+	}
+}
+
 func TestPathsOfOneFile(t *testing.T) {
 	tests := []struct {
 		name          string

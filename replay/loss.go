@@ -136,6 +136,8 @@ func (e *engine) weighReplacement(n *node, old, next *version, content text.Text
 		e.noteLoss(n, old, countLines(linesOnlyIn(removed, added)+linesOnlyIn(added, removed)), lossBy(cause, overwritten))
 	case dropsMost(before, removed, added):
 		e.noteLoss(n, old, countLines(linesOnlyIn(removed, added)), overwritten)
+	case old.origin.Time == 0 && e.origin.Time != 0 && removed != "": // the old one may really be the newer
+		e.noteLoss(n, old, countLines(removed), shelved)
 	}
 }
 

@@ -97,7 +97,7 @@ func (e *engine) push(n *node, operation Operation, kind world.Kind) *version {
 	v.origin, v.from, v.operation = e.origin, e.position, operation
 	n.versions = append(n.versions, v)
 	if operation != OpSeen && operation != OpUnseen && !e.fromGit {
-		n.disturbedAt = e.origin.Time
+		n.disturbedAt, n.untimed = e.origin.Time, n.untimed || e.origin.Time == 0
 	}
 	if kind != world.Absent {
 		n.folder = world.Unknown
@@ -119,6 +119,9 @@ func (e *engine) makeFolder(n *node) {
 
 // setText changes what is known of v, a version of n.
 func (e *engine) setText(n *node, v *version, content text.Text) {
+	if n.untimed && e.origin.Time != 0 {
+		content = content.Doubted(text.Overlap)
+	}
 	if data := content.Known(); data != v.text.Known() {
 		v.lateDoubt = 0
 		e.indexContent(n, data)
