@@ -134,6 +134,7 @@ func (sh *shell) launch(site *syntax.CallExpr, argv []string, expect evidence.Ex
 	c.name = strings.TrimSuffix(strings.TrimSuffix(c.name[strings.LastIndexAny(c.name, `/\`)+1:], ".exe"), ".cmd")
 	c.firstEffect, sh.commands = len(sh.effects), append(sh.commands, c)
 	c.recall()
+	c.noteBangs(c.name, c.args...)
 	if builtin := builtinFor(c.word); builtin != nil {
 		c.finishWith(builtin(c))
 		return

@@ -85,6 +85,12 @@ func (t *task) escapeBangs() {
 	}
 }
 
+// noteBangs watches for a "!" that the recorder may have escaped. To sed and perl, it is the same either way.
+func (p *pass) noteBangs(program string, values ...string) {
+	p.bangPassed = p.bangPassed || p.bangsUnsure && !strings.Contains(" [ test find grep rg git gh sed perl ", " "+program+" ") &&
+		slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, "!") })
+}
+
 // script runs source in this shell.
 func (sh *shell) script(source string, expect evidence.Exit) {
 	file := sh.parse(withTemporaries(source))

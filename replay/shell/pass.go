@@ -98,7 +98,9 @@ type pass struct {
 	visits map[*syntax.Stmt]int
 	// contingent says that a change hangs on a fork; contradicted, that a status differs from the record.
 	contingent, contradicted bool
-	refusalFound             bool
+	// bangPassed says that a "!" which may have been escaped is on its way to a file.
+	bangPassed   bool
+	refusalFound bool
 	// unsettled says that a program has run that may have created files unseen.
 	unsettled bool
 	// overflowed says that a folder held too much to visit.
@@ -202,8 +204,8 @@ func (sh *shell) doIf(happened answer, effects ...world.Effect) {
 
 func (sh *shell) record(certain bool, effects ...world.Effect) {
 	for _, effect := range effects {
-		if write, ok := effect.(world.Write); ok && sh.temporaries > 0 && strings.Contains(write.Text.Known(), standIn) {
-			write.Text = text.Unknown() // the stand-in got there through a nested script
+		if write, ok := effect.(world.Write); ok {
+			write.Text = sh.vetted(write.Text)
 			effect = write
 		}
 		if !certain {
@@ -218,6 +220,17 @@ func (sh *shell) record(certain bool, effects ...world.Effect) {
 			sh.disk.Apply(effect)
 		}
 	}
+}
+
+// vetted takes back from written content what may be the model's own doing, or the recorder's.
+func (p *pass) vetted(content text.Text) text.Text {
+	switch {
+	case p.temporaries > 0 && strings.Contains(content.Known(), standIn):
+		return text.Unknown() // the stand-in got there through a nested script
+	case p.bangPassed && strings.Contains(content.Known(), "!"):
+		return content.Doubted(text.UncertainEdit)
+	}
+	return content
 }
 
 // followPossibleLink makes a write to a link that may have been made a possible write to its target.

@@ -72,27 +72,32 @@ func (sh *shell) redirect(r *syntax.Redirect, expect evidence.Exit, files *[]*si
 	}
 	switch r.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
-		sh.feed(fd, "", ofValue(sh.heredoc(r)))
+		body := sh.heredoc(r)
+		if sh.feed(fd, ofValue(body)); sh.run.EscapedBang {
+			sh.noteBangs("<<", body)
+		}
 	case syntax.WordHdoc:
-		sh.feed(fd, "", ofValue(sh.text(r.Word)+"\n"))
+		line := sh.text(r.Word) + "\n"
+		sh.feed(fd, ofValue(line))
+		sh.noteBangs("<<<", line)
 	case syntax.DplIn:
-		sh.feed(fd, "", chunk{})
+		sh.feed(fd, chunk{})
 	case syntax.RdrIn:
 		name := sh.target(r.Word)
-		sh.feed(fd, name, sh.fileChunks(name)...)
+		sh.feed(fd, sh.fileChunks(name)...)
 		return sh.shellWorks(name, expect, sh.readable(name))
 	case syntax.RdrInOut:
 		sh.doubtTarget(sh.target(r.Word))
-		sh.feed(fd, "", chunk{})
+		sh.feed(fd, chunk{})
 	default:
 		return sh.redirectOutput(r, fd, expect, files)
 	}
 	return yes
 }
 
-func (sh *shell) feed(fd int, name string, chunks ...chunk) {
+func (sh *shell) feed(fd int, chunks ...chunk) {
 	if fd == 0 {
-		sh.in = &input{chunks: chunks, name: name, opened: sh.certainty()}
+		sh.in = &input{chunks: chunks, opened: sh.certainty()}
 	}
 }
 
@@ -218,7 +223,7 @@ func (sh *shell) contentOrEmpty(path evidence.Path) text.Text {
 func (sh *shell) settle(file *openFile, c chunk) chunk {
 	content := c.asText()
 	filtered := c.by != nil && c.by.name != "cat" && !c.Fixed
-	if known := content.Known(); sh.bangsUnsure && strings.Contains(known, "!") || filtered && sh.textMode() != 0 && strings.Contains(known, "\r") {
+	if filtered && sh.textMode() != 0 && strings.Contains(content.Known(), "\r") {
 		content = content.Doubted(text.UncertainEdit)
 	}
 	if _, whole := content.Whole(); !whole && c.by != nil && c.content == nil {

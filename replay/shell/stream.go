@@ -119,8 +119,6 @@ func (sh *shell) print(c chunk) { sh.out.add(sh, c) }
 // input is a stream being read. A nil input is the one that the command inherited.
 type input struct {
 	chunks []chunk
-	// name is the file that was redirected to it.
-	name   string
 	opened certainty
 	// lines holds what read has not taken yet, once it has started.
 	lines   []string

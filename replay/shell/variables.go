@@ -128,6 +128,7 @@ func (sh *shell) simple(call *syntax.CallExpr, args []string, expect evidence.Ex
 		sh.substituted = &passed
 		for _, a := range call.Assigns {
 			sh.assign(a)
+			sh.noteBangs("=", sh.vars[a.Name.Value].elements...)
 		}
 		if sh.leaving == 0 {
 			sh.conclude(*sh.substituted, expect)
