@@ -180,7 +180,7 @@ func (c *command) finishWith(status evidence.Exit) {
 			}
 		}
 	}
-	if !c.delegated && status != success && c.err.file != nil {
+	if !c.delegated && status != success && c.expect != success && c.err.file != nil {
 		c.err.add(c.shell, chunk{by: c})
 	}
 	c.conclude(status, c.expect)

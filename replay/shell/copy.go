@@ -26,7 +26,7 @@ func (c *command) transfers(line *flags.Line) []transfer {
 	}
 	kind, first := c.kind(c.resolve(target)), c.kind(c.resolve(sources[0]))
 	slashed := strings.HasSuffix(target, "/") && (first != world.Folder || kind == world.Folder)
-	into := !line.Has("T") && (line.Has("t") || kind == world.Folder || len(sources) > 1 || slashed || isUnlisted(sources[0]))
+	into := !line.Has("T") && (line.Has("t") || kind == world.Folder || len(sources) > 1 || slashed || isUnlisted(sources[0]) && !isUnlisted(target))
 	var pairs []transfer
 	for _, source := range sources {
 		pair := transfer{source, target, target}
@@ -69,12 +69,7 @@ func (c *command) attempt(t transfer, line *flags.Line, feasible answer, o *outc
 		return worked
 	}
 	if isUnlisted(t.from) || hasHole(t.from, candidate) {
-		if folder, pattern := c.knownPart(t.to), path.Base(spelled(t.from)); folder != "" && c.kind(folder) == world.Folder {
-			c.do(world.Doubt{Path: folder, Why: text.UnknownProgram, Covers: func(rel string) bool {
-				name, _, _ := strings.Cut(rel, "/")
-				return pattern == "…" || globMatches(pattern, name)
-			}})
-		}
+		c.doubtNamesakes(t)
 	} else {
 		c.doubtTarget(t.to)
 	}
@@ -82,6 +77,25 @@ func (c *command) attempt(t transfer, line *flags.Line, feasible answer, o *outc
 		c.doIf(unsure, world.Remove{Path: from, Cause: world.Shelve})
 	}
 	return no
+}
+
+// doubtNamesakes casts doubt on the files that an unlisted source may have replaced. Its name is none of the known ones.
+func (c *command) doubtNamesakes(t transfer) {
+	folder, from := c.knownPart(t.to), spelled(t.from)
+	wanted := path.Base(fill(t.to, func(holeKind, string) string { return "*" }))
+	if t.to != t.target {
+		wanted = strings.ReplaceAll(path.Base(from), "…", "*")
+	}
+	names, _ := c.names(folder)
+	for _, name := range names {
+		target := world.Child(folder, name)
+		known := t.to != t.target && isUnlisted(t.from) && !strings.Contains(from, "…") && c.disk.Stat(c.resolve(path.Join(path.Dir(from), name))).Kind != world.Unknown
+		written := isUnlisted(t.from) && c.loops > 0 && slices.ContainsFunc(c.effects, func(e world.Effect) bool { return touches(e, target) })
+		if folder != "" && globMatches(wanted, name) && !known && !written {
+			c.do(world.Doubt{Path: target, Why: text.UnknownProgram})
+		}
+	}
+	c.createdUnlisted()
 }
 
 func (c *command) copy() evidence.Exit {

@@ -132,7 +132,10 @@ func (sh *shell) doubtTarget(name string) {
 		sh.do(world.Doubt{Path: path, Why: text.UnknownProgram})
 		return
 	}
-	if isUnlisted(name) || isDevice(name) {
+	if isDevice(name) {
+		return
+	} else if isUnlisted(name) {
+		sh.createdUnlisted()
 		return
 	}
 	if name = fillKind(name, candidate, func(written string) string { return written }); isKnown(name) && sh.resolve(name) != "" {
@@ -153,6 +156,12 @@ func (sh *shell) doubtTarget(name string) {
 		path := string(world.Child(under, rel))
 		return glob.Match("*/"+pattern, path) || glob.Match("*/"+strings.TrimPrefix(pattern, "*/"), path)
 	}})
+}
+
+// createdUnlisted notes a write to a file that the replay has never heard of. It doubts no file, but no listing is complete after it.
+func (sh *shell) createdUnlisted() {
+	sh.do(world.Doubt{Path: sh.Root, Why: text.UnknownProgram, Covers: func(string) bool { return false }})
+	sh.unsettled = true
 }
 
 // knownPart is the deepest folder that a name with holes is sure to start in.

@@ -122,7 +122,9 @@ func (c *command) sedInPlace(script *sed.Script, files []string, line *flags.Lin
 		if worked == no {
 			continue
 		} else if path == "" {
-			c.doubtTarget(name)
+			if !isUnlisted(name) || suffix != "" {
+				c.doubtTarget(name)
+			}
 			continue
 		}
 		before := c.disk.Read(path)
