@@ -175,6 +175,7 @@ func commandExamples() []example {
 			want: ran(evidence.Failure, evidence.Exited(2), printed("head", true, errorHides))},
 		{name: "failed with no code", version: "1.0.128", lines: bash + failed("Error"),
 			want: ran(evidence.Failure, evidence.Exited(evidence.SomeFailure), printed("", false, errorHides), func(r *evidence.Run) { r.EscapedBang = true })},
+		{name: "a version that may escape", version: "2.1.177", lines: bash + reported(ok), want: ran(success, zero, out, func(r *evidence.Run) { r.UnsureBang = true })},
 		{name: "removed its own folder", lines: bash + failed("Exit code 1\n"+lostFolder+"cannot access parent directories"),
 			want: ran(success, zero, printed("", false, errorHides))},
 		{name: "timed out", lines: bash + failed("Exit code 143\nCommand timed out after 2m"), want: ran(evidence.Partial, unknown, none)},

@@ -48,7 +48,9 @@ func (p *report) readCommandMember(name []byte, w *rawjson.Walker) {
 }
 
 func (c *call) decodeCommand() {
-	run := evidence.Run{Shell: c.shell(), Script: c.input.command, Dir: c.setting.Dir, EscapedBang: !c.version.from(writesAsGiven)}
+	run := evidence.Run{Shell: c.shell(), Script: c.input.command, Dir: c.setting.Dir}
+	// Between the first versions and the current ones, the escaping came and went.
+	run.EscapedBang, run.UnsureBang = c.version.first(), !c.version.first() && !c.version.from(current)
 	switch r := &c.result; {
 	case !r.present:
 	case r.failed:
