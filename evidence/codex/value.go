@@ -40,7 +40,9 @@ const (
 )
 
 func (v value) fromCall() bool { return v.kind >= resultValue }
-func (v value) holdsOthers() bool { return v.kind == arrayValue || v.kind == objectValue || v.kind == resultValue }
+func (v value) holdsOthers() bool {
+	return v.kind == arrayValue || v.kind == objectValue || v.kind == resultValue
+}
 
 // plain is the value as a property's name, or "" if it is not known.
 func (v value) plain() string {
