@@ -8,6 +8,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay/shell/transcript"
+	"example.com/recover/replay/world"
 )
 
 // audible reports whether a message on the error stream would be in the record.
@@ -17,8 +18,10 @@ func (sh *shell) audible() bool {
 
 // complaints are the messages of a program in the whole output.
 func (t *task) complaints(program string) []string {
-	out := t.run.Output
-	return append(transcript.Complaints(out.Text, program), transcript.Complaints(out.Tail, program)...)
+	if out := t.run.Output; t.complainer != program {
+		t.complainer, t.fromProgram = program, append(transcript.Complaints(out.Text, program), transcript.Complaints(out.Tail, program)...)
+	}
+	return t.fromProgram
 }
 
 func (t *task) shellComplaints() []string {
@@ -152,12 +155,17 @@ func (sh *shell) weigh(complaints, names []string, feasible answer, program stri
 	switch {
 	case verdict == unsure || sh.audible():
 		return verdict
-	case feasible == unsure && (sh.err == &sh.terminal || sh.Outcome == evidence.Unrecorded):
+	case feasible == unsure && (sh.err == &sh.terminal || sh.Outcome == evidence.Unrecorded) && !sh.wasAbsent(names[0]):
 		return yes // whoever expects a failure silences it
 	case feasible == no:
 		return sh.judged(no)
 	}
 	return feasible
+}
+
+// wasAbsent reports whether a name exists only if an unknown program has just made it.
+func (sh *shell) wasAbsent(name string) bool {
+	return sh.unsettled && sh.resolve(name) != "" && sh.disk.Stat(sh.resolve(name)).Kind == world.Absent
 }
 
 // within drops the slashes that only end a name, so that those left lead into a folder.

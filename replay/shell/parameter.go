@@ -108,7 +108,13 @@ func (sh *shell) parameter(p *syntax.ParamExp, quoted bool) (values []string, li
 		return unknown()
 	}
 	values, all, ok := sh.selected(p)
+	size := 0
+	for _, value := range values {
+		size += len(value) + 64
+	}
 	switch {
+	case !sh.afford(size):
+		return []string{hole(anything, written(p))}, false
 	case !ok:
 		return unknown()
 	case p.Exp != nil && p.Exp.Op <= syntax.AssignUnsetOrNull && p.Exp.Op >= syntax.AlternateUnset:

@@ -70,6 +70,7 @@ func tooDeep(source string) bool {
 // escapeBangs turns the recorded script into the one that reached the shell.
 func (t *task) escapeBangs() {
 	script := t.run.Script
+	t.bangsUnsure = t.run.UnsureBang
 	if !t.run.EscapedBang || !strings.Contains(script, "!") || !strings.Contains(script, "|") {
 		return
 	}

@@ -18,6 +18,7 @@ const (
 	maxIterations = 2_000
 	maxDepth      = 24
 	maxSize       = 16 << 20
+	bytesPerStep  = 4096
 	maxWalk       = 50_000
 )
 
@@ -29,9 +30,11 @@ type task struct {
 	guest   *guest
 	// bangsUnsure says that the recorder may or may not have escaped the "!" characters.
 	bangsUnsure bool
-	// fromShell caches the shell's own messages in the output.
-	fromShell []string
-	scanned   bool
+	// The messages in the output are cached for the shell itself, and for the program that last needed them.
+	complainer  string
+	fromProgram []string
+	fromShell   []string
+	scanned     bool
 }
 
 func newTask(run evidence.Run, m Machine) *task {
@@ -109,9 +112,9 @@ type pass struct {
 	chatty     *command
 	background bool
 
-	steps, temporaries    int
-	destroyed, changedDir bool
-	endDir                evidence.Path
+	steps, temporaries           int
+	spent, destroyed, changedDir bool
+	endDir                       evidence.Path
 }
 
 func (t *task) evaluate(r reading) *pass {
@@ -291,9 +294,16 @@ func (sh *shell) giveUp(source, why string) {
 	sh.status = evidence.Exit{}
 }
 
+// afford counts the making of so many bytes as steps, and reports whether there are steps left for it.
+func (p *pass) afford(size int) bool {
+	p.steps += size / bytesPerStep
+	return p.steps < 2*maxSteps
+}
+
 // exhausted counts a step. At the limit, it casts doubt on everything once.
 func (sh *shell) exhausted() bool {
-	if sh.steps++; sh.steps == 2*maxSteps {
+	if sh.steps++; sh.steps >= 2*maxSteps && !sh.spent {
+		sh.spent = true
 		sh.giveUp(sh.run.Script, "(too many steps)")
 		sh.do(world.Doubt{Path: sh.Root, Why: text.UnknownProgram})
 	}

@@ -222,6 +222,9 @@ func (sh *shell) contentOrEmpty(path evidence.Path) text.Text {
 // settle fixes a chunk's content as it is written to a file, which cannot be read reliably until it is closed.
 func (sh *shell) settle(file *openFile, c chunk) chunk {
 	content := c.asText()
+	if !sh.afford(len(content.Known())) {
+		content = text.Unknown()
+	}
 	filtered := c.by != nil && c.by.name != "cat" && !c.Fixed
 	if filtered && sh.textMode() != 0 && strings.Contains(content.Known(), "\r") {
 		content = content.Doubted(text.UncertainEdit)
@@ -244,7 +247,7 @@ func (sh *shell) close(sinks []*sink) {
 			content = content.Doubted(text.Overlap)
 		}
 		meanwhile := sh.effects[s.file.firstEffect:]
-		if len(content.Known()) > maxSize || slices.ContainsFunc(meanwhile, func(e world.Effect) bool { return touches(e, s.file.path) }) {
+		if size := len(content.Known()); size > maxSize || !sh.afford(size) || slices.ContainsFunc(meanwhile, func(e world.Effect) bool { return touches(e, s.file.path) }) {
 			content, s.file.sure = text.Unknown(), false
 		}
 		sh.record(s.file.sure, world.Write{Path: s.file.path, Text: content})

@@ -293,12 +293,50 @@ func TestEscapedBang(t *testing.T) {
 	}
 }
 
+func TestUnsureBang(t *testing.T) {
+	for script, want := range map[string]string{
+		"echo 'a != b' > f":                   "a != b|~",
+		"v='wow!'; cat > f <<EOF\n$v\nEOF":    "wow!|~",
+		"[ ! -f /p ]; cat > f <<EOF\nx!\nEOF": "x!|",
+	} {
+		result := Run(evidence.Run{Script: script, Dir: "/p", Exit: success, UnsureBang: true}, Machine{Root: "/p"})
+		if got := describeText(result.Effects[0].(world.Write).Text); got != want {
+			t.Errorf("%s wrote %s, want %s", script, got, want)
+		}
+	}
+}
+
+func TestBeforeACommandRuns(t *testing.T) {
+	disk := world.NewOverlay(nil)
+	disk.Apply(world.MakeFolder{Path: "/home", Fresh: true}, world.Write{Path: "/home/u/p/src/a"}, world.MakeLink{Path: "/home/u/p/up", Target: ".."})
+	env := func(name string) (string, bool) { return "/srv/data", name == "DATA" }
+	for script, want := range map[string]string{
+		`rm -rf "$DATA/x" "$UNSET/y"`:  "rm /srv/data/x; rm /y",
+		"cd missing; rm -rf *":         "rm src; rm up",
+		"cd missing && rm -rf *":       "",
+		"rm -rf up/p":                  "rm .",
+		"make; cd built; rm -rf ../..": "Bystander; rm? ../.. under ",
+		"make && cd built && rm -r x":  "Bystander; maybe rm built/x",
+	} {
+		var got []string
+		for _, effect := range Run(evidence.Run{Script: script, Dir: "/home/u/p"}, Machine{Disk: disk, Root: "/home/u/p", Env: env}).Effects {
+			got = append(got, describe(effect, "/home/u/p", disk))
+		}
+		if got := strings.Join(got, "; "); got != want {
+			t.Errorf("%s\n got: %s\nwant: %s", script, got, want)
+		}
+	}
+}
+
 func TestEndlessScriptsEndInDoubt(t *testing.T) {
 	for _, script := range []string{
 		"while true; do echo x >> a.txt; done",
 		"f() { f; f; echo x >> a.txt; }; f",
 		"v=x; for i in {1..99}; do v=$v$v; done; echo $v > a.txt",
 		"for i in {1..999}; do for j in {1..999}; do echo $i > a.txt; done; done",
+		"v=$(printf %9999s); for i in {1..1999}; do echo \"$v\" >> a.txt; done",
+		`v=(x); for i in {1..99}; do v=("${v[@]}" "${v[@]}"); done; echo ${#v[@]} > a.txt`,
+		"for i in {1..99}; do cat a.txt a.txt > b; cat b b > a.txt; done",
 		strings.Repeat("(", 1<<20) + "echo x > a.txt",
 	} {
 		result, disk := setting{}.run(example{script: script})

@@ -108,6 +108,9 @@ func (s *sink) add(sh *shell, c chunk) {
 	if sh.certainty() != s.opened {
 		c = chunk{Part: transcript.Part{Shape: c.Shape, Window: c.Window, Optional: true}, by: c.by}
 	}
+	if !sh.afford(len(c.Text)) {
+		c = chunk{}
+	}
 	if s.file != nil {
 		c = sh.settle(s.file, c)
 	}

@@ -296,7 +296,7 @@ func (sh *shell) substitute(part syntax.WordPart) string {
 		}
 	case *syntax.CmdSubst:
 		value := strings.TrimRight(joinValue(sh.capture(part.Stmts)), "\n")
-		if value != hole(anything, "…") {
+		if sh.afford(len(value)) && value != hole(anything, "…") {
 			return value
 		}
 	}
