@@ -23,6 +23,7 @@ a folder of them, or a copy of a home folder. Your project is never written to.`
 		RunE:    func(cmd *cobra.Command, paths []string) error { return runRun(cmd, &flags, paths) },
 	}
 	flags.register(cmd)
+	registerIdentity(cmd)
 	return cmd
 }
 
