@@ -3,6 +3,7 @@ package ledger
 import (
 	"bytes"
 	"crypto/sha256"
+	"database/sql"
 	"runtime"
 	"slices"
 	"sync"
@@ -48,12 +49,12 @@ var decoder = sync.OnceValue(func() *zstd.Decoder {
 
 func seal(plain []byte) sealed {
 	c := <-compressors()
-	c.scratch = c.encoder.EncodeAll(plain, c.scratch[:0])
-	frame := c.scratch
-	if len(plain) > PackSize {
-		c.scratch = nil
+	var frame []byte
+	if len(plain) > PackSize { // growing a buffer this large would leave several behind
+		frame = c.encoder.EncodeAll(plain, make([]byte, 0, c.encoder.MaxEncodedSize(len(plain))))
 	} else {
-		frame = bytes.Clone(frame)
+		c.scratch = c.encoder.EncodeAll(plain, c.scratch[:0])
+		frame = bytes.Clone(c.scratch)
 	}
 	compressors() <- c
 	digest := sha256.Sum256(frame)
@@ -69,19 +70,39 @@ func (s sealed) open(buffer []byte) ([]byte, bool) {
 	return plain, err == nil && len(plain) == s.size
 }
 
+// putBlob stores a long frame in several rows, because SQLite holds two copies of each row that it writes.
 func (l *Ledger) putBlob(s sealed) (id int64, err error) {
-	_, err = l.row("INSERT INTO blobs (size, digest, frame) VALUES (?, ?, ?) RETURNING id", []any{s.size, s.digest, s.frame}, &id)
+	head := s.frame[:min(len(s.frame), PackSize)]
+	id, err = l.insert("INSERT INTO blobs (size, digest, frame) VALUES (?, ?, ?)", s.size, s.digest, head)
+	for tail := range slices.Chunk(s.frame[len(head):], PackSize) {
+		if err == nil {
+			err = l.exec("INSERT INTO blob_tails (blob, bytes) VALUES (?, ?)", id, tail)
+		}
+	}
 	return id, err
 }
 
 // readBlob reads the blob whose id a subquery gives. It is one statement, so no other process can come between.
 func (l *Ledger) readBlob(buffer []byte, subquery string, args ...any) (plain []byte, found bool, err error) {
-	blobs, err := list(l, func(s *sealed) []any { return []any{&s.size, &s.digest, &s.frame} },
-		"WITH wanted (id) AS ("+subquery+") SELECT coalesce(size, 0), digest, frame FROM wanted LEFT JOIN blobs USING (id)", args...)
-	if err != nil || len(blobs) == 0 {
+	var blob sealed
+	err = l.query("WITH wanted (id) AS ("+subquery+`) SELECT coalesce(size, 0), digest, frame FROM wanted LEFT JOIN blobs USING (id)
+		UNION ALL SELECT 0, NULL, bytes FROM blob_tails INDEXED BY blob_tails_by_blob WHERE blob = (SELECT id FROM wanted)`,
+		args, func(rows *sql.Rows) error {
+			var row sealed
+			var piece sql.RawBytes
+			if err := l.scan(rows, []any{&row.size, &row.digest, &piece}); err != nil {
+				return err
+			}
+			if !found {
+				blob, found = row, true
+			}
+			blob.frame = append(blob.frame, piece...)
+			return nil
+		})
+	if err != nil || !found {
 		return nil, false, err
 	}
-	if plain, found = blobs[0].open(buffer); !found {
+	if plain, found = blob.open(buffer); !found {
 		return nil, false, l.damaged("stored bytes do not match their digest")
 	}
 	return plain, true, nil

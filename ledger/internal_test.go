@@ -45,7 +45,7 @@ func TestAFullDiskCostsOnlyTheLastTransaction(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer l.Close()
-	l.exec("PRAGMA max_page_count = 40")
+	l.exec("PRAGMA max_page_count = 50")
 	noise := make([]byte, 1<<20)
 	rand.NewChaCha8([32]byte{}).Read(noise)
 	pack := &NewPack{Pack: Pack{Size: len(noise)}}

@@ -29,6 +29,9 @@ var (
 	ErrBusy = errors.New("another process is writing to the ledger; try again when it has finished")
 )
 
+// inMemory keeps SQLite from spilling private bytes into a temporary folder.
+const inMemory = "&_pragma=temp_store(memory)"
+
 // Ledger is an open ledger. Its methods may be called concurrently.
 type Ledger struct {
 	path string
@@ -103,7 +106,7 @@ func open(ctx context.Context, path, options string, prepare func(*Ledger) error
 	if err := checkHeader(absolute); err != nil {
 		return nil, err
 	}
-	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: options}
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: options + inMemory}
 	l := &Ledger{path: absolute, waiting: ctx, statements: map[string]*sql.Stmt{}}
 	if l.db, err = sql.Open("sqlite", location.String()); err != nil {
 		return nil, err

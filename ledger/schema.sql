@@ -36,6 +36,16 @@ CREATE TABLE blobs (
 	frame  BLOB NOT NULL
 );
 
+CREATE TABLE blob_tails (
+	id    INTEGER PRIMARY KEY,
+	blob  INTEGER NOT NULL,
+	bytes BLOB NOT NULL
+);
+CREATE INDEX blob_tails_by_blob ON blob_tails (blob);
+CREATE TRIGGER blob_deleted AFTER DELETE ON blobs BEGIN
+	DELETE FROM blob_tails WHERE blob = old.id;
+END;
+
 CREATE TABLE packs (
 	source  INTEGER NOT NULL,
 	start   INTEGER NOT NULL,

@@ -16,13 +16,12 @@ const (
 	lockWait = 2 * time.Minute
 )
 
-// query runs a statement and hands each row to visit, which must not use the ledger.
-// It waits for another process's lock itself, because SQLite's own wait cannot be interrupted.
-func (l *Ledger) query(text string, args []any, visit func(*sql.Rows) error) error {
+// run uses a prepared statement. It waits for another process's lock itself, because SQLite's own wait cannot be interrupted.
+func (l *Ledger) run(text string, use func(*sql.Stmt) error) error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	for waited := time.Duration(0); waited < lockWait; waited += lockPoll {
-		err := l.queryOnce(text, args, visit)
+		err := l.runOnce(text, use)
 		if resultCode(err) != codes.SQLITE_BUSY {
 			return l.explain(err)
 		}
@@ -35,32 +34,50 @@ func (l *Ledger) query(text string, args []any, visit func(*sql.Rows) error) err
 	return ErrBusy
 }
 
-func (l *Ledger) queryOnce(text string, args []any, visit func(*sql.Rows) error) (err error) {
-	statement := l.statements[text]
-	if statement == nil {
-		if statement, err = l.conn.PrepareContext(context.Background(), text); err != nil {
+func (l *Ledger) runOnce(text string, use func(*sql.Stmt) error) error {
+	if l.statements[text] == nil {
+		statement, err := l.conn.PrepareContext(context.Background(), text)
+		if err != nil {
 			return err
 		}
 		l.statements[text] = statement
 	}
-	if visit == nil {
-		_, err := statement.Exec(args...)
-		return err
-	}
-	rows, err := statement.Query(args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := visit(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
+	return use(l.statements[text])
 }
 
-func (l *Ledger) exec(text string, args ...any) error { return l.query(text, args, nil) }
+// query hands each row to visit, which must not use the ledger.
+func (l *Ledger) query(text string, args []any, visit func(*sql.Rows) error) error {
+	return l.run(text, func(statement *sql.Stmt) error {
+		rows, err := statement.Query(args...)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for rows.Next() {
+			if err := visit(rows); err != nil {
+				return err
+			}
+		}
+		return rows.Err()
+	})
+}
+
+// insert gives the new row's id. RETURNING would make SQLite copy every page that the statement changes.
+func (l *Ledger) insert(text string, args ...any) (id int64, err error) {
+	err = l.run(text, func(statement *sql.Stmt) error {
+		result, err := statement.Exec(args...)
+		if err == nil {
+			id, err = result.LastInsertId()
+		}
+		return err
+	})
+	return id, err
+}
+
+func (l *Ledger) exec(text string, args ...any) error {
+	_, err := l.insert(text, args...)
+	return err
+}
 
 // execAll runs statements that all take the same arguments.
 func (l *Ledger) execAll(args []any, texts ...string) error {

@@ -51,6 +51,7 @@ func (l *Ledger) Write() (*Writer, error) {
 	}
 	l.writing.Store(true)
 	w := &Writer{ledger: l}
+	w.exec("PRAGMA cache_size = -16384")
 	w.exec("PRAGMA locking_mode = EXCLUSIVE") // keeps the lock from one checkpoint to the next
 	return w, nil
 }
@@ -65,7 +66,18 @@ func (w *Writer) exec(text string, args ...any) error {
 
 func (w *Writer) insert(text string, args ...any) (id int64) {
 	if w.failed == nil {
-		_, w.failed = w.ledger.row(text+" RETURNING id", args, &id)
+		id, w.failed = w.ledger.insert(text, args...)
+	}
+	return id
+}
+
+func (w *Writer) strand(source int64, s *Strand) (id int64) {
+	key := []any{source, s.Session, string(s.Workspace)}
+	w.exec(`INSERT INTO strands (source, session, workspace, first, last) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET last = max(last, excluded.last),
+		first = iif(first = 0 OR excluded.first BETWEEN 1 AND first, excluded.first, first)`, append(key, int64(s.First), int64(s.Last))...)
+	if w.failed == nil {
+		_, w.failed = w.ledger.row("SELECT id FROM strands WHERE source = ? AND session = ? AND workspace = ?", key, &id)
 	}
 	return id
 }
@@ -99,10 +111,7 @@ func (w *Writer) Append(s *Source, p *NewPack) error {
 		w.exec("INSERT INTO problems VALUES (?, ?, ?, ?, ?, ?)", s.ID, p.Start, problem.Line, string(problem.Kind), problem.Detail, problem.Count)
 	}
 	for _, strand := range p.Strands {
-		id := w.insert(`INSERT INTO strands (source, session, workspace, first, last) VALUES (?, ?, ?, ?, ?)
-			ON CONFLICT DO UPDATE SET last = max(last, excluded.last),
-			first = iif(first = 0 OR excluded.first BETWEEN 1 AND first, excluded.first, first)`,
-			s.ID, strand.Session, string(strand.Workspace), int64(strand.First), int64(strand.Last))
+		id := w.strand(s.ID, strand)
 		for _, path := range slices.Sorted(maps.Keys(strand.Paths)) {
 			w.exec("INSERT INTO paths VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET changed = changed OR excluded.changed", path, id, strand.Paths[path])
 		}

@@ -29,7 +29,7 @@ const (
 	// quickIngest is the size below which a progress bar would only flicker.
 	quickIngest = 8 << 20
 	// ingestMemory makes the collector work harder rather than let the heap double beside a huge record.
-	ingestMemory = 224 << 20
+	ingestMemory = 184 << 20
 )
 
 // ingestFlags narrow an ingest, or make it one of a snapshot.

@@ -39,6 +39,8 @@ type File struct {
 	Own bool
 	// Reader is the one whose store it lies in or who named it as a side file, if any.
 	Reader evidence.Reader
+	// Claimant is the reader that is known to claim it, if any.
+	Claimant evidence.Reader
 	// Names are what records call a side file.
 	Names []string
 	// Serial files share one stream: open one at a time, and in their order.

@@ -5,8 +5,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/zlib"
+	"encoding/base64"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,10 +100,10 @@ func TestKeepsEveryByte(t *testing.T) {
 }
 
 func TestLongRecords(t *testing.T) {
-	padded := func(name string, size int) string {
-		return `{"Toy":1,"Text":"` + name + `","Padding":"` + strings.Repeat("x", size) + "\"}\n"
-	}
-	file := start + padded("fits", ledger.PackSize+1) + padded("over", ingest.MaxRecord+ledger.PackSize) + callB
+	overlong := `{"Toy":1,"Padding":"` + strings.Repeat("x", ingest.MaxRecord+ledger.PackSize) + "\"}\n"
+	noise := make([]byte, ledger.PackSize*3/2) // which does not fit one row
+	rand.NewChaCha8([32]byte{}).Read(noise)
+	file := start + toy.Lines(toy.Record{Text: "fits", Padding: base64.StdEncoding.EncodeToString(noise)}) + overlong + callB
 	s := newSite(t, "a.jsonl", file)
 	if summary := s.ingest(); len(summary.Problems) != 1 || summary.Problems[0].Kind != evidence.OverLimit || summary.Problems[0].Line != 3 {
 		t.Errorf("problems: %+v", summary.Problems)

@@ -86,7 +86,7 @@ func Prepare(ctx context.Context, request Request) (*Plan, error) {
 			plan.unchanged = append(plan.unchanged, earlier.Agent)
 		case file.Kind == stores.Records && file.Info.ModTime().Before(request.Since):
 			plan.leftOut++
-		case plan.wants(file):
+		case plan.wants(&file):
 			plan.add(file, earlier)
 		}
 	}
@@ -117,14 +117,15 @@ func (plan *Plan) consultLedger(ctx context.Context) (map[string]ledger.Sighting
 }
 
 // wants reports whether a file is worth reading: it lies in a store, or a reader claims it.
-func (plan *Plan) wants(file stores.File) bool {
+func (plan *Plan) wants(file *stores.File) bool {
 	if file.Kind != stores.Records || file.Reader != nil {
 		return true
 	}
-	reader, err := claimant(file, plan.request.Readers)
+	reader, err := claimant(*file, plan.request.Readers)
 	if err != nil {
 		plan.found.Skipped = append(plan.found.Skipped, stores.Skipped{Path: file.Origin, Reason: reason(err)})
 	}
+	file.Claimant = reader
 	return reader != nil
 }
 

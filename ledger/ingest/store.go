@@ -21,8 +21,8 @@ import (
 type resume struct {
 	position
 	Hash []byte
-	// Lacked has the side files that the reader asked for in vain when it began.
-	Lacked []string `json:",omitempty"`
+	// Used has the side files that the reader was given when it began, and Lacked those that it asked for in vain.
+	Used, Lacked []string `json:",omitempty"`
 	// Failure is why the file could not be read to its end, if that casts doubt on what was read.
 	Failure pastFailure `json:",omitempty"`
 }
@@ -34,6 +34,9 @@ func resumeOf(source ledger.Source) (state resume) {
 	}
 	return state
 }
+
+// SidesIndexedWith names the side files that a source's index rests on.
+func SidesIndexedWith(source ledger.Source) []string { return resumeOf(source).Used }
 
 // upload is one file on its way into the ledger.
 type upload struct {
@@ -76,7 +79,7 @@ func (p *pipeline) store(ctx context.Context, j job, steps chan<- step) error {
 			p.buffers.release(c.bytes)
 			return ctx.Err()
 		}
-		if err := u.send(c); err != nil || errors.Is(failure, stores.ErrExpansion) {
+		if err := u.send(ctx, c); err != nil || errors.Is(failure, stores.ErrExpansion) {
 			steps <- func() error { return u.refuse(errors.Join(err, failure)) }
 			return nil
 		}
@@ -100,7 +103,11 @@ func (u *upload) open(ctx context.Context) (*stores.Stream, error) {
 	}
 	owner, empty := u.Reader, false
 	if u.Kind == stores.Records {
-		u.reader, u.framing, err = input.Claim(u.readers)
+		candidates := u.readers
+		if u.Claimant != nil {
+			candidates = []evidence.Reader{u.Claimant}
+		}
+		u.reader, u.framing, err = input.Claim(candidates)
 		head, _ := input.Peek(len(lostLine))
 		if u.headless = string(head) == lostLine && u.known.Agent != ""; u.headless {
 			u.reader, u.framing = ReaderOf(u.readers, u.known.Agent), evidence.Lines
@@ -145,7 +152,9 @@ func (u *upload) begin(input *stores.Stream) (io.Reader, error) {
 	if u.reader != nil {
 		u.Setting = u.reader.Begin(u.Origin, func(name string) ([]byte, bool) {
 			content, found := u.nearestSide(name, u.Origin)
-			if !found {
+			if found {
+				u.settled.Used = append(u.settled.Used, name)
+			} else {
 				u.settled.Lacked = append(u.settled.Lacked, name)
 			}
 			return content, found
@@ -164,18 +173,23 @@ func (u *upload) settle() {
 }
 
 // send indexes a chunk, has it compressed meanwhile, and queues its write. An error is the reader's rejection.
-func (u *upload) send(c chunk) error {
+func (u *upload) send(ctx context.Context, c chunk) error {
 	pack, entries, err := u.indexPack(c)
 	if err != nil {
 		u.buffers.release(c.bytes)
 		return err
 	}
 	u.hash.Write(c.bytes)
-	sealed := make(chan struct{})
+	sealed, written := make(chan struct{}), make(chan struct{})
 	go func() {
 		pack.Seal(c.bytes, entries)
+		if close(sealed); pack.Size > ledger.PackSize { // so that only one huge frame waits at a time
+			select {
+			case <-written:
+			case <-ctx.Done():
+			}
+		}
 		u.buffers.release(c.bytes)
-		close(sealed)
 	}()
 	if !c.open {
 		u.settle()
@@ -189,6 +203,7 @@ func (u *upload) send(c chunk) error {
 		u.advance(min(source.Size, u.Info.Size()))
 	}
 	u.steps <- func() error {
+		defer close(written)
 		<-sealed
 		source.ID = u.id
 		err := u.writer.Append(&source, pack)

@@ -31,12 +31,20 @@ type decoder struct {
 }
 
 func newDecoder(l *ledger.Ledger, events []*event, onSide func(ledger.Source)) *decoder {
+	d := &decoder{packCache{ledger: l}, sideFiles{ledger: l, onUse: onSide, kept: map[string][]byte{}, used: map[int64]bool{}}}
+	met := map[*ledger.Source]bool{}
 	for _, e := range events {
 		for _, p := range e.parts {
 			p.pack.uses++
 		}
+		if source := e.strand.source; onSide != nil && !met[source] {
+			met[source] = true
+			for _, name := range ingest.SidesIndexedWith(*source) {
+				d.sides.find(name)
+			}
+		}
 	}
-	return &decoder{packCache{ledger: l}, sideFiles{ledger: l, onUse: onSide, kept: map[string][]byte{}, used: map[int64]bool{}}}
+	return d
 }
 
 // batch is some neighbouring events. Its results are ready once done is closed.

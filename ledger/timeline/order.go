@@ -55,8 +55,11 @@ func (s *strand) bound() {
 	}
 	for _, e := range slices.Backward(s.events) {
 		_, end := e.span()
-		soonest = ledger.Earlier(soonest, end)
-		e.soonestEnd = ledger.Earlier(e.soonestEnd, soonest)
+		end = ledger.Earlier(soonest, end)
+		e.soonestEnd = ledger.Earlier(e.soonestEnd, end)
+		if e.head().Role != evidence.Background { // which is recorded while calls are open, and proves no end of theirs
+			soonest = end
+		}
 	}
 }
 

@@ -116,6 +116,8 @@ func TestOrder(t *testing.T) {
 			Lines(s, note("first", 0), note("a", 4), note("after", 0), note("b", 9)), Lines(u, note("x", 2), note("y", 6))}, "x first a after y b"},
 		"dated entries go by their time alone": {[]string{
 			Lines(s, Call("a", 1), Result("a", 5), note("b", 8), dated("same", 5), dated("between", 6))}, "same a+ok between b"},
+		"a hook that fires during a call does not end it": {[]string{
+			Lines(s, Call("a", 1), Record{Role: evidence.Background, Time: 2}, Result("a", 5), dated("backup", 3))}, "backup a+ok"},
 		"sessions that share a file are merged by time": {[]string{Lines(s, note("a", 1), note("c", 3), u, note("b", 2))}, "a b c"},
 		"a side file":                {[]string{Lines(s, sided), "/sides/backup:old"}, "a+old"},
 		"a side file that grew":      {[]string{Lines(s, sided), "/1/sides/backup:ol", "/2/sides/backup:old"}, "a+old"},
@@ -210,6 +212,16 @@ func TestOnlyTheProjectsSessionsOfASharedFile(t *testing.T) {
 	l := holding(t, Lines(Start("s", "/a"), note("a", 1), Start("u", "/b"), note("b", 2)))
 	if got := tools(eventsOf(t, l, timeline.Selection{Roots: []evidence.Path{"/b"}})); got != "b" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestReportsTheSideFilesThatWereUsed(t *testing.T) {
+	call := with(Call("a", 1), func(r *Record) { r.Side = "backup" })
+	var used []string
+	eventsOf(t, holding(t, Lines(call, call), "/sides/workspace:/w", "/sides/backup:old", "/sides/unused:x"),
+		timeline.Selection{OnSide: func(s ledger.Source) { used = append(used, s.Origin) }})
+	if !slices.Equal(used, []string{"/sides/workspace", "/sides/backup"}) {
+		t.Errorf("got %q", used)
 	}
 }
 
