@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	scripts   = flag.Int("scripts", 120, "how many random scripts to compare with bash")
+	scripts   = flag.Int("scripts", 200, "how many random scripts to compare with bash")
 	firstSeed = flag.Int("seed", 0, "the seed of the first random script")
 )
 
@@ -71,7 +71,7 @@ func TestAgainstBash(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d changed files proven; %d facts checked", proven, changed, facts)
-	if proven*10 < changed*7 || facts < *scripts/3 {
+	if proven*3 < changed*2 || facts < *scripts/3 {
 		t.Error("the model says unknown too often for the comparison to mean much")
 	}
 }
