@@ -81,9 +81,10 @@ func (sh *shell) standBy() {
 
 // filesIn reads wholly known files from the first of some folders that has them.
 func (sh *shell) filesIn(folders ...evidence.Path) tools.Files {
+	folders = slices.Compact(folders)
 	return func(name string) string {
 		for _, folder := range folders {
-			if data, whole := sh.disk.Read(folder.Resolve(name)).Whole(); whole && folder != "" {
+			if data, whole := sh.disk.Read(world.Child(folder, name)).Whole(); whole && folder != "" {
 				return data
 			}
 		}

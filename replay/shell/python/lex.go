@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/recover/replay/shell/pattern"
 )
 
 type tokenKind uint8
@@ -32,19 +34,7 @@ const (
 )
 
 // among reports whether word is one of the space-separated words.
-func among(word, words string) bool {
-	for start := 0; start <= len(words) && !strings.Contains(word, " "); start++ {
-		skipped := strings.Index(words[start:], word)
-		if skipped < 0 {
-			break
-		}
-		start += skipped
-		if end := start + len(word); (start == 0 || words[start-1] == ' ') && (end == len(words) || words[end] == ' ') {
-			return true
-		}
-	}
-	return false
-}
+func among(word, words string) bool { return pattern.Listed(words, word) }
 
 type lexer struct {
 	rest     string

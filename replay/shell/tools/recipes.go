@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"example.com/recover/replay/shell/pattern"
 )
 
 // maxRecipes bounds the tasks followed from one, through what it depends on.
@@ -61,7 +63,7 @@ func makeRecipe(file, task string) (commands, needs []string, found bool) {
 		}
 		targets, rest, rule := strings.Cut(line, ":")
 		if rule && !strings.HasPrefix(rest, "=") && !strings.ContainsAny(targets, "#=") {
-			if inside = listed(targets, task) || task == "" && !found && line[0] != '.'; inside {
+			if inside = pattern.Listed(targets, task) || task == "" && !found && line[0] != '.'; inside {
 				rest, _, _ = strings.Cut(rest, "#")
 				needs, found = append(needs, strings.Fields(rest)...), true
 			}

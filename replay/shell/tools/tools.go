@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/recover/replay/shell/glob"
+	"example.com/recover/replay/shell/pattern"
 )
 
 // Class is how a program treats the files of a project.
@@ -98,7 +99,7 @@ const valueFlags = " -C --prefix --cwd --dir --directory --filter -F --workspace
 
 func firstOperand(args []string) int {
 	for i := 0; i < len(args); i++ {
-		if listed(valueFlags, args[i]) {
+		if pattern.Listed(valueFlags, args[i]) {
 			i++
 		} else if !strings.HasPrefix(args[i], "-") && !strings.HasPrefix(args[i], "+") {
 			return i
@@ -121,9 +122,9 @@ func (c Call) Operands() (operands []string) {
 // Values gives the values of the flags in a list.
 func (c Call) Values(flags string) (values []string) {
 	for i, arg := range c.Args {
-		if flag, value, attached := strings.Cut(arg, "="); attached && listed(flags, flag) {
+		if flag, value, attached := strings.Cut(arg, "="); attached && pattern.Listed(flags, flag) {
 			values = append(values, value)
-		} else if listed(flags, arg) && i+1 < len(c.Args) {
+		} else if pattern.Listed(flags, arg) && i+1 < len(c.Args) {
 			values = append(values, c.Args[i+1])
 		}
 	}
@@ -140,22 +141,8 @@ func (r *Rule) applies(args []string) bool {
 func hasFlag(args []string, flags string) bool {
 	return flags != "" && slices.ContainsFunc(args, func(arg string) bool {
 		flag, value, _ := strings.Cut(arg, "=")
-		return value != "false" && listed(flags, flag)
+		return value != "false" && pattern.Listed(flags, flag)
 	})
-}
-
-func listed(list, word string) bool {
-	for at := 0; word != "" && at < len(list); at++ {
-		i := strings.Index(list[at:], word)
-		if i < 0 {
-			break
-		}
-		at += i
-		if end := at + len(word); (at == 0 || list[at-1] == ' ') && (end == len(list) || list[end] == ' ') && !strings.Contains(word, " ") {
-			return true
-		}
-	}
-	return false
 }
 
 // Covers reports whether the rule takes in a file, by its path from the folder that is covered.
@@ -163,13 +150,13 @@ func (r Rule) Covers() func(rel string) bool {
 	patterns := strings.Fields(r.Files)
 	return func(rel string) bool {
 		name := rel[strings.LastIndexByte(rel, '/')+1:]
-		return slices.ContainsFunc(patterns, func(pattern string) bool {
-			if suffix, ok := strings.CutPrefix(pattern, "*."); ok && !strings.ContainsAny(suffix, "*?[") {
-				return strings.HasSuffix(name, pattern[1:])
-			} else if strings.Contains(pattern, "/") {
-				return glob.Match(pattern, "/"+rel)
+		return slices.ContainsFunc(patterns, func(wanted string) bool {
+			if suffix, ok := strings.CutPrefix(wanted, "*."); ok && !strings.ContainsAny(suffix, "*?[") {
+				return strings.HasSuffix(name, wanted[1:])
+			} else if strings.Contains(wanted, "/") {
+				return glob.Match(wanted, "/"+rel)
 			}
-			return glob.Match(pattern, name)
+			return glob.Match(wanted, name)
 		})
 	}
 }
@@ -187,20 +174,20 @@ func (r Rule) MayFix(files Files) bool {
 
 // Unwrap gives the command that a launcher such as npx or "uv run" starts.
 func Unwrap(program string, args []string) (argv []string, ok bool) {
-	if !listed(directLaunchers, program) {
+	if !pattern.Listed(directLaunchers, program) {
 		at := firstOperand(args)
-		if at < 0 || !listed(launchers, program+"/"+args[at]) && !(listed(binRunners, program) && index()[args[at]] != nil && !listed(builtinScripts, args[at])) {
+		if at < 0 || !pattern.Listed(launchers, program+"/"+args[at]) && !(pattern.Listed(binRunners, program) && index()[args[at]] != nil && !pattern.Listed(builtinScripts, args[at])) {
 			return nil, false
 		}
-		if args = args[at:]; listed(launchers, program+"/"+args[0]) {
+		if args = args[at:]; pattern.Listed(launchers, program+"/"+args[0]) {
 			args = args[1:]
 		}
 	}
-	if dashes := slices.Index(args, "--"); dashes >= 0 && listed("mise dotenv nix direnv", program) {
+	if dashes := slices.Index(args, "--"); dashes >= 0 && pattern.Listed("mise dotenv nix direnv", program) {
 		args = args[dashes+1:]
 	}
 	for len(args) > 0 && (strings.HasPrefix(args[0], "-") || strings.Contains(args[0], "=")) {
-		if listed(launcherValues, args[0]) && len(args) > 1 {
+		if pattern.Listed(launcherValues, args[0]) && len(args) > 1 {
 			args = args[1:]
 		}
 		args = args[1:]
@@ -228,7 +215,7 @@ func Unwrap(program string, args []string) (argv []string, ok bool) {
 func ForTask(task string) Rule {
 	words := strings.FieldsFunc(strings.ToLower(task), func(r rune) bool { return r < 'a' || r > 'z' })
 	named := func(list string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return listed(list, word) })
+		return slices.ContainsFunc(words, func(word string) bool { return pattern.Listed(list, word) })
 	}
 	switch {
 	case named("check verify dry") && !named("fix"):
