@@ -2,9 +2,9 @@ package pattern
 
 import "strings"
 
-// Listed reports whether word is among the space-separated words of list.
+// Listed reports whether word is among the space-separated words of list. A space at either end lists the empty word.
 func Listed(list, word string) bool {
-	for at := 0; word != "" && at < len(list); at++ {
+	for at := 0; at <= len(list); at++ {
 		i := strings.Index(list[at:], word)
 		if i < 0 {
 			break

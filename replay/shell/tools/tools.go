@@ -95,7 +95,7 @@ func Classify(program string, args []string) Call {
 }
 
 // valueFlags take the next argument, in the programs that have them before a subcommand or task.
-const valueFlags = " -C --prefix --cwd --dir --directory --filter -F --workspace --project --manifest-path -f --file --config -c -j "
+const valueFlags = "-C --prefix --cwd --dir --directory --filter -F --workspace --project --manifest-path -f --file --config -c -j"
 
 func firstOperand(args []string) int {
 	for i := 0; i < len(args); i++ {
