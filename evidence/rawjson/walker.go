@@ -3,11 +3,14 @@
 package rawjson
 
 import (
+	"bytes"
 	"errors"
 	"iter"
 	"strconv"
 	"strings"
+	"unsafe"
 
+	"github.com/go-faster/jx"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -17,11 +20,11 @@ var ErrMalformed = errors.New("not valid JSON")
 // Walker stands before one value. Reading a value as the wrong type skips it and gives the zero value.
 // After a syntax error every read gives the zero value, and Walk reports it.
 type Walker struct {
+	// values checks and passes each value. It tells no offsets, so the walker keeps the place between values.
+	values    jx.Decoder
 	data      []byte
 	at, depth int
 	failed    bool
-	// escaped says that the last string had a backslash in it.
-	escaped bool
 }
 
 // Walk calls visit with a walker that stands before the value in data.
@@ -41,7 +44,7 @@ func (w *Walker) Offset() int { return w.at }
 // Kind is the first character of the next value: one of { [ " t f n, or 0 for a number.
 func (w *Walker) Kind() jsontext.Kind {
 	c := w.peek()
-	if c == '-' || isDigit(c) {
+	if c == '-' || '0' <= c && c <= '9' {
 		c = '0'
 	}
 	return jsontext.Kind(c)
@@ -49,11 +52,13 @@ func (w *Walker) Kind() jsontext.Kind {
 
 // Raw returns the next value's JSON as a part of the data, ending at Offset.
 func (w *Walker) Raw() []byte {
-	from := w.at
-	if w.skip(); w.failed {
+	if w.failed {
 		return nil
 	}
-	return w.data[from:w.at]
+	w.values.ResetBytes(w.data[w.at:])
+	raw, err := w.values.Raw()
+	w.at, w.failed = w.at+len(raw), err != nil
+	return raw
 }
 
 // Object yields each member's name with the walker before its value. Values left unread are skipped.
@@ -66,7 +71,7 @@ func (w *Walker) Object() iter.Seq[[]byte] {
 			w.colon()
 			before := w.at
 			if wanted = wanted && !w.failed && yield(name); w.at == before {
-				w.skip()
+				w.Raw()
 			}
 		}
 	}
@@ -79,7 +84,7 @@ func (w *Walker) Array() iter.Seq[int] {
 		for i, more := 0, w.enter('[', ']'); more; i, more = i+1, w.next(']') {
 			before := w.at
 			if wanted = wanted && yield(i); w.at == before {
-				w.skip()
+				w.Raw()
 			}
 		}
 	}
@@ -92,7 +97,7 @@ func (w *Walker) String() string { return Unquote(w.Raw()) }
 func (w *Walker) Int() int64 {
 	const exact = 1 << 53
 	if w.Kind() != '0' {
-		w.skip()
+		w.Raw()
 		return 0
 	}
 	number, _ := strconv.ParseFloat(string(w.Raw()), 64)
@@ -126,14 +131,29 @@ func (w *Walker) Strings() []string {
 // Word reads a string that is only compared. The result may be a part of the data.
 func (w *Walker) Word() []byte {
 	raw := w.Raw()
-	switch {
-	case !isString(raw):
-		return nil
-	case w.escaped:
-		return []byte(Unquote(raw))
+	if isString(raw) && bytes.IndexByte(raw, '\\') < 0 {
+		return raw[1 : len(raw)-1]
 	}
-	return raw[1 : len(raw)-1]
+	return unquote(nil, raw)
 }
+
+// Unquote decodes a string that Raw returned, and gives "" for any other value.
+// Lone surrogates and invalid bytes become U+FFFD.
+func Unquote(raw []byte) string {
+	text := unquote(make([]byte, 0, len(raw)), raw)
+	return unsafe.String(unsafe.SliceData(text), len(text)) // nothing else has these bytes, and they may be a whole file
+}
+
+// unquote does not use jx, which loses a valid surrogate pair that follows a lone surrogate.
+func unquote(buffer, raw []byte) []byte {
+	if !isString(raw) {
+		return nil
+	}
+	text, _ := jsontext.AppendUnquote(buffer, raw) // the error only reports U+FFFD
+	return text
+}
+
+func isString(raw []byte) bool { return len(raw) >= 2 && raw[0] == '"' }
 
 // Text decodes a message's content that Raw returned: a string, or a list of blocks whose "text" members it joins.
 func Text(raw []byte) string {
