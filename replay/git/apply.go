@@ -20,7 +20,7 @@ func (r *run) apply(args arguments) {
 	data, whole := diff.Whole()
 	strip, err := strconv.Atoi(cmp.Or(args.value("-p"), "1"))
 	if args.has("--cached") || !whole || err != nil {
-		if r.index = r.allBlurred(r.index); !args.has("--cached") {
+		if r.index = allBlurred(r.index); !args.has("--cached") {
 			r.reply.Unmodelled = true
 			r.emit(world.Doubt{Path: r.top, Why: dirtying})
 		}
@@ -117,7 +117,7 @@ func (r *run) doubtPatched(diff string) {
 
 func (r *run) stagePatched(effects []world.Effect, followed bool) {
 	if !followed {
-		r.index = r.allBlurred(r.index)
+		r.index = allBlurred(r.index)
 		return
 	}
 	r.catchUp()

@@ -2,6 +2,7 @@ package git
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay/world"
@@ -26,7 +27,9 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 	if run.worked && (event.Session != run.session || slices.ContainsFunc(event.Actions, isPrompt)) {
 		run.watched, run.worked = false, false
 		run.turns++
+		run.named, run.dirty = nil, nil
 	}
+	run.carryOver(event)
 	run.event, run.session = event, event.Session
 	run.follow()
 	for _, action := range event.Actions {
@@ -37,6 +40,9 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 			run.snapshot(action)
 		case evidence.Context:
 		default:
+			if _, ok := action.(evidence.Run); ok {
+				run.commands++
+			}
 			_, seenOnly := action.(evidence.Observe)
 			run.worked, run.active = true, run.active || !seenOnly
 			run.locateBy(action)
@@ -47,7 +53,7 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 
 func (r *Repo) concerns(event *evidence.Event, now evidence.Time) bool {
 	main := r.states[0]
-	if !main.worked || event.Session != r.session || !main.active || main.due(now) || len(main.otherTops) > 0 {
+	if !main.worked || event.Session != r.session || !main.active || main.dirty != nil || main.named != nil || main.due(now) || len(main.otherTops) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(event.Actions, func(action evidence.Action) bool {
@@ -57,6 +63,40 @@ func (r *Repo) concerns(event *evidence.Event, now evidence.Time) bool {
 		}
 		return isPrompt(action)
 	})
+}
+
+// carryOver keeps what is certain about HEAD and the work tree from one event that only looks to the next.
+func (r *run) carryOver(next *evidence.Event) {
+	switch {
+	case r.named == nil && r.dirty == nil:
+	case !onlyLooks(next) || !onlyLooks(r.event) || r.now-r.event.Time() > 60*second:
+		r.named, r.dirty = nil, nil
+	case r.named == r.event:
+		r.named = next
+	}
+}
+
+// onlyLooks reports whether no program but git can have changed a file in the event.
+func onlyLooks(event *evidence.Event) bool {
+	return event != nil && !slices.ContainsFunc(event.Actions, func(action evidence.Action) bool {
+		switch action := action.(type) {
+		case evidence.Observe, evidence.Head, evidence.Context:
+			return false
+		case evidence.Run:
+			return !isPlainGit(action.Script)
+		}
+		return true
+	})
+}
+
+func isPlainGit(script string) bool {
+	script = strings.NewReplacer("2>&1", "", "2>/dev/null", "").Replace(script)
+	for command := range strings.FieldsFuncSeq(script, func(c rune) bool { return strings.ContainsRune(";&|\n", c) }) {
+		if program, _, _ := strings.Cut(strings.TrimSpace(command), " "); !hasWord(" git cd pwd echo head tail wc ls cat", program) {
+			return false
+		}
+	}
+	return script != "" && !strings.ContainsAny(script, ">`(")
 }
 
 // needsStart is false for what comes before any file is looked at, so that a commit made after the prompt still counts.

@@ -64,7 +64,7 @@ func (r *run) treeOf(revision world.Arg) tree {
 	case c == nil || !revision.Known:
 		return unknownTree()
 	case guess:
-		return r.allBlurred(r.files(c))
+		return allBlurred(r.files(c))
 	default:
 		return r.files(c)
 	}
@@ -235,7 +235,7 @@ func (r *run) restore(args arguments) {
 	switch sources := args.values("-s --source"); {
 	case !args.only("-s --source -S --staged -W --worktree -q --quiet"):
 		spec, _ := r.pathspec(args.words())
-		if r.index = r.allBlurred(r.index); how.disk {
+		if r.index = allBlurred(r.index); how.disk {
 			r.doubtAmong(spec, dirtying)
 		}
 	case len(args.words()) == 0:
@@ -335,7 +335,7 @@ func (r *run) reset(args arguments) {
 	}
 	switch {
 	case args.has("-p --patch --pathspec-from-file"):
-		r.index = r.allBlurred(r.index)
+		r.index = allBlurred(r.index)
 	case !args.only("-q --quiet --hard --soft --mixed --keep -N --no-refresh"):
 		r.giveUp()
 	case len(paths) > 0:

@@ -124,15 +124,15 @@ func (r *run) countChanges(files tree) (count int) {
 
 // commitHeldMore covers a commit that changed more files than the replay did: one that looks untouched is not.
 func (r *run) commitHeldMore(files tree) tree {
-	var blurred []entry
+	var unsettled []entry
 	for old, e := range pairs(r.headFiles(), files) {
 		if old == e {
 			r.doubt(e.path, text.UnseenChange)
-			blurred = append(blurred, entry{path: e.path, mode: e.mode, blob: blobOf(r.read(e.blob).Doubted(text.UnseenChange))})
+			unsettled = append(unsettled, entry{path: e.path, mode: e.mode, blob: blobOf(r.read(e.blob).Doubted(text.UnseenChange))})
 		}
 	}
-	r.index = r.index.with(blurred...)
-	return files.with(blurred...)
+	r.index = r.index.with(unsettled...)
+	return files.with(unsettled...)
 }
 
 // record puts a new commit on top of HEAD, or in its place.

@@ -175,7 +175,7 @@ func (r *run) learnIndexed(path string, actual *blob, fix *correction) {
 	alike := r.same(e, r.headFiles().at(path)) == yes && e.blob != nil
 	e = entry{path: path, mode: cmp.Or(e.mode, gitobj.Regular), blob: actual}
 	if fix.index = append(fix.index, e); alike && r.same(e, r.headFiles().at(path)) != yes {
-		if e = r.blurred(e); !r.head.stored || !r.headHolds() {
+		if e = blurred(e); !r.head.stored || !r.headHolds() {
 			fix.head = append(fix.head, e)
 		}
 	}
@@ -261,7 +261,7 @@ func (r *run) checkUndiffed(spec pathspec, listed map[string]bool) {
 		}
 		// Staging by hand is too common to say more: the file is in the index, whatever that holds.
 		if r.matchesDisk(e) == no {
-			fix.index = append(fix.index, r.blurred(r.onDisk(e.path)))
+			fix.index = append(fix.index, blurred(r.onDisk(e.path)))
 		}
 	}
 	r.correct(fix)

@@ -30,11 +30,20 @@ func (r *Repo) Run(call world.Call, disk world.Disk) (world.Reply, world.Git) {
 	run.call, run.verb, run.dir = call, line.verb, line.dir
 	run.converts = run.converts || line.converts
 	before := run.state
+	if verb.writes {
+		run.dirty = nil
+	}
 	run.perform(verb, parseArguments(line.args, verb.valued))
 	if run.unnamed() && verb.writes && !run.head.is(before.head) {
 		run.strayed = true // a branch whose name is not known has moved
 	}
-	return run.reply, run.end()
+	next := run.end()
+	if main := next.states[0]; verb.writes && slot != 0 && !main.located && run.top.Contains(main.top) {
+		above := next.begin(0, call.Time, disk) // it may be the project's own repository, seen from above the root
+		above.loseTrack()
+		next = above.end()
+	}
+	return run.reply, next
 }
 
 // runElsewhere covers a command whose work tree is not known.
@@ -44,6 +53,7 @@ func (r *Repo) runElsewhere(line commandLine, writes bool) (world.Reply, world.G
 		return reply, r
 	}
 	run := r.begin(0, 0, nil)
+	run.dirty = nil
 	if run.loseTrack(); line.verb != "add" && line.verb != "commit" {
 		reply.Effects = []world.Effect{world.Doubt{Path: r.root, Why: dirtying}}
 	}

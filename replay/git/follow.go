@@ -119,7 +119,8 @@ func (r *run) untouched(old entry) bool {
 	if old.blob == nil || old.blob == unknownFile {
 		return kind == world.Unknown
 	}
-	return r.matchesDisk(old) == yes || kind == world.File && r.looksLike(old) || kind == world.Unknown
+	neverShown := kind == world.Unknown || kind == world.File && r.disk.Read(r.abs(old.path)).IsUnknown() && r.read(old.blob).IsUnknown()
+	return neverShown || r.matchesDisk(old) == yes || kind == world.File && r.looksLike(old)
 }
 
 // suspect takes in a commit that HEAD may have moved to.
@@ -129,7 +130,7 @@ func (r *run) suspect(target *commit) {
 		from = r.files(r.parent(target, 0))
 	}
 	listed := r.lastListed()
-	var blurred []entry
+	var unsettled []entry
 	for old, fresh := range r.changes(from, r.files(target)) {
 		believed := listed.at(old.path)
 		switch {
@@ -146,10 +147,10 @@ func (r *run) suspect(target *commit) {
 		if fresh.blob == nil {
 			fresh = old
 		}
-		blurred = append(blurred, r.blurred(fresh))
+		unsettled = append(unsettled, blurred(fresh))
 	}
-	r.index = r.index.with(blurred...)
-	r.head, r.named = unknownCommit(r.head, r.headFiles().with(blurred...)), nil
+	r.index = r.index.with(unsettled...)
+	r.head, r.named = unknownCommit(r.head, r.headFiles().with(unsettled...)), nil
 }
 
 // firm is a blurred entry's best guess, taken as exact.
@@ -161,28 +162,35 @@ func (r *run) firm(e entry) entry {
 // With sinceLastEvent, all of the recorded work is older than the commit.
 func (r *run) arriveAt(target *commit, sinceLastEvent bool) {
 	lost := len(r.headFiles().entries) == 0 && r.headFiles().open()
+	before, after := r.lastListed(), r.files(target)
+	if before.open() {
+		before.entries = r.visited.with(before.entries...).entries
+	}
 	var staged []entry
-	for old, fresh := range pairs(r.lastListed(), r.files(target)) {
-		if !lost && r.same(old, fresh) == yes {
-			if indexed := r.index.at(old.path); r.same(indexed, old) == no && !sinceLastEvent {
+	for old, fresh := range pairs(before, after) {
+		switch indexed := r.index.at(old.path); {
+		case !lost && r.same(old, fresh) == yes:
+			if r.same(indexed, old) == no && !sinceLastEvent {
 				staged = append(staged, indexed)
 			}
-		} else if fresh.blob != unknownFile && r.matchesDisk(fresh) != yes {
-			r.arriveFile(old, fresh, sinceLastEvent, lost)
-			if !r.untouched(old) { // its changes may be staged
-				staged = append(staged, r.blurred(fresh))
+		case fresh.blob == unknownFile:
+			r.doubt(old.path, text.GitOperation)
+		case r.matchesDisk(fresh) != yes:
+			if r.arriveFile(old, fresh, sinceLastEvent, lost); !r.untouched(old) { // its changes may be staged
+				staged = append(staged, blurred(fresh))
 			}
 		}
 	}
 	for e := range (pathspec{}).in(r.index) {
-		if r.files(target).at(e.path).blob == nil && r.headFiles().at(e.path) != e && r.lastListed().at(e.path).blob == nil {
-			staged = append(staged, r.blurred(e))
+		if _, listed := before.search(e.path); !listed && after.at(e.path).blob == nil {
+			staged = append(staged, blurred(e))
 		}
 	}
-	r.index = r.files(target).with(staged...)
-	movedAt := r.movedAt
-	r.moveHead(target)
-	r.movedAt, r.watched = movedAt, true
+	if r.visited = after; after.open() {
+		r.visited = before.with(after.entries...)
+	}
+	r.index = after.with(staged...)
+	r.head, r.named, r.watched = target, nil, true
 }
 
 func (r *run) arriveFile(old, fresh entry, sinceLastEvent, lost bool) {
@@ -194,7 +202,7 @@ func (r *run) arriveFile(old, fresh entry, sinceLastEvent, lost bool) {
 		if changed {
 			r.doubt(old.path, text.UnseenChange)
 		}
-	case r.untouched(old) && changed && sinceLastEvent:
+	case r.untouched(old) && (changed && sinceLastEvent || fresh.blob == nil):
 		r.behold(fresh, 0)
 	case r.untouched(old):
 		r.behold(fresh, have.Doubt()&^text.GitOperation)
@@ -313,6 +321,10 @@ func (r *run) nameHead(shown ...shownCommit) {
 		r.head.id = id
 	}
 	r.named, r.watched = r.event, true
+	if r.dirty != nil && r.head.stored {
+		r.catchUp()
+		r.checkUnlisted(pathspec{}, r.dirty, false)
+	}
 }
 
 // mayBe reports whether a commit with no id yet is the one shown.
@@ -367,7 +379,7 @@ func (r *run) unseenCommit(explained bool) {
 		r.doubtTracked(text.GitOperation)
 		r.reply.Unmodelled = false
 	}
-	r.index = r.allBlurred(r.index)
+	r.index = allBlurred(r.index)
 	r.head, r.named = unknownCommit(r.head, r.index), nil
 	r.movedAt = cmp.Or(r.movedAt, 1)
 }

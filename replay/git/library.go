@@ -53,6 +53,9 @@ func (l *library) read(b *blob) text.Text {
 	if b == nil || b == unknownFile {
 		return text.Unknown()
 	}
+	if !b.loaded && b.guess != nil {
+		b.content, b.loaded = l.read(b.guess).Doubted(text.GitOperation), true
+	}
 	if !b.loaded {
 		b.content, b.loaded = text.Unknown(), true
 		if object, ok := l.object(b.id); ok && object.Kind == gitobj.KindBlob {

@@ -167,6 +167,9 @@ func (r *run) rebase(args arguments) {
 			r.branch = ""
 			r.forgetRefs()
 		}
+		if r.succeeded() == yes && r.printed("Successfully rebased") && !strings.Contains(r.call.Output.Text, "utostash") && r.call.Alone && onlyLooks(r.event) {
+			r.dirty = map[string]bool{}
+		}
 	}
 }
 
@@ -180,7 +183,7 @@ func (r *run) rewrite(arguments) {
 // Doubt falls on the files that a whole diffstat names, or else on all tracked files.
 func (r *run) unknownMerge(args arguments) {
 	why := text.GitOperation
-	finished := r.succeeded() == yes && (r.call.Exit.Known || r.printed("Successfully rebased", "Fast-forward", "Merge made by"))
+	finished := r.succeeded() == yes && (r.call.Exit.Known || r.printed("Successfully rebased", "Fast-forward", "Merge made by") || r.verb != "rebase" && r.printedReceipt())
 	if !finished || args.has("--squash --no-commit --autostash --continue --skip -i --interactive") || r.verb != "merge" && args.has("-n") {
 		why = dirtying
 	}
@@ -191,15 +194,20 @@ func (r *run) unknownMerge(args arguments) {
 		r.loseTrack()
 		return
 	}
-	var blurred []entry
+	var unsettled []entry
 	for _, stat := range named {
 		r.doubt(stat.path, why)
-		blurred = append(blurred, r.blurred(r.index.at(stat.path)))
+		unsettled = append(unsettled, blurred(r.index.at(stat.path)))
 	}
 	r.listCreated()
 	r.reply.Unmodelled = true
-	r.index = r.index.with(blurred...)
-	r.moveHead(unknownCommit(r.head, r.headFiles().with(blurred...)))
+	r.index = r.index.with(unsettled...)
+	r.moveHead(unknownCommit(r.head, r.headFiles().with(unsettled...)))
+}
+
+func (r *run) printedReceipt() bool {
+	_, ok := r.receipt("")
+	return ok && !r.printed("CONFLICT ", "hint: ")
 }
 
 // listCreated notes the files that a merge's summary says it added or deleted.

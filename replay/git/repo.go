@@ -25,8 +25,9 @@ type Repo struct {
 	event   *evidence.Event
 	session string
 	started bool
-	// shadows maps the root of each series of snapshots to its latest tree.
-	shadows map[evidence.Path]string
+	// shadows holds each series of snapshots by its root, and commands counts the commands so far.
+	shadows  map[evidence.Path]shadow
+	commands int
 	// given is what this timeline started from, and learned what it has found out about that since.
 	given, learned lesson
 }
@@ -52,12 +53,16 @@ type state struct {
 	// converts says that git was told to convert line endings.
 	converts bool
 
-	// named is the latest event that showed which commit HEAD is.
+	// named is the latest event in which it was certain which commit HEAD is.
 	named *evidence.Event
 	// watched says that no person has had a turn since HEAD was known; worked, that an agent has.
 	watched, worked bool
 	// active says that the records hold more than sightings of files, such as an editor's history has.
 	active bool
+	// visited holds files that came with earlier commits, for when no later HEAD lists them.
+	visited tree
+	// dirty, if not nil, holds every path that differs from HEAD. It lasts while nothing runs that could change a file.
+	dirty map[string]bool
 	// noted is the branch that the recorder last noted.
 	noted string
 	start Start
@@ -79,7 +84,7 @@ func New(root evidence.Path, base *Base, objects Objects) *Repo {
 func newRepo(l *library, given lesson) *Repo {
 	main := unknownState(l.root)
 	main.main = true
-	return &Repo{library: l, states: []*state{main}, shadows: map[evidence.Path]string{}, given: given, learned: given}
+	return &Repo{library: l, states: []*state{main}, shadows: map[evidence.Path]shadow{}, given: given, learned: given}
 }
 
 func unknownState(top evidence.Path) *state {

@@ -39,7 +39,7 @@ func (r *run) stage(spec pathspec, args arguments) {
 		case trackedOnly && indexed.blob == nil:
 			continue
 		case args.has("-N --intent-to-add"):
-			e = r.blurred(e)
+			e = blurred(e)
 		default:
 			e.maybe = trackedOnly || ignored == unsure && !force && !(spec.names(path) && r.succeeded() == yes && !r.printed(someIgnored))
 		}
@@ -80,7 +80,7 @@ func (r *run) remove(args arguments) {
 	}
 	spec, ok := r.pathspec(args.words())
 	if !ok || len(args.words()) == 0 || !args.only("-r -f --force -q --quiet --cached --ignore-unmatch") {
-		if r.index = r.allBlurred(r.index); !args.has("--cached") {
+		if r.index = allBlurred(r.index); !args.has("--cached") {
 			r.emit(world.RemoveUnknown{Under: r.top, Target: args.operand(0)})
 		}
 		return
@@ -178,7 +178,7 @@ func (r *run) rename(from, to string) {
 func (r *run) plumbing(args arguments) {
 	if len(args.words()) > 1 || args.has("--add --remove --force-remove --cacheinfo --index-info --chmod --stdin -d") {
 		r.forgetRefs()
-		r.index = r.allBlurred(r.index)
-		r.moveHead(unknownCommit(r.head, r.allBlurred(r.headFiles())))
+		r.index = allBlurred(r.index)
+		r.moveHead(unknownCommit(r.head, allBlurred(r.headFiles())))
 	}
 }

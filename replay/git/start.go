@@ -42,7 +42,7 @@ func (r *run) setOut() {
 		r.first = r.head // the base begins after the records do
 		return
 	}
-	r.head, r.index = start, r.files(start)
+	r.head, r.index, r.visited = start, r.files(start), r.files(start)
 	r.locate()
 	folder, _ := r.rel(r.root)
 	r.start = Start{ID: start.id, Time: start.Time, Named: named, Folder: folder}
@@ -54,7 +54,7 @@ func (r *run) setOut() {
 		r.behold(e, why)
 	}
 	if why != 0 {
-		r.index = r.allBlurred(r.index)
+		r.index = allBlurred(r.index)
 		r.head = unknownCommit(start, r.index)
 	}
 	r.first = r.head
@@ -73,17 +73,6 @@ func (r *run) chooseStart() (start *commit, named bool) {
 	}
 	start, _ = r.split(cmp.Or(r.tip(r.branch), r.defaultTip()), cmp.Or(r.now, math.MaxInt64))
 	return start, false
-}
-
-// allBlurred is a tree that may have changed in any way.
-func (l *library) allBlurred(t tree) tree {
-	blurred := unknownTree()
-	for _, e := range t.entries {
-		if e.blob != nil && e.blob != unknownFile {
-			blurred.entries = append(blurred.entries, l.blurred(e))
-		}
-	}
-	return blurred
 }
 
 // learnStart takes in the ids of the commit that HEAD started at and of its ancestors.

@@ -61,12 +61,12 @@ func (r *run) failedToApply(apply func()) {
 		return
 	}
 	if len(r.stashes) > 0 {
-		var blurred []entry
+		var unsettled []entry
 		for _, e := range r.stashes[0].changed {
-			blurred = append(blurred, r.blurred(r.index.at(e.path)))
+			unsettled = append(unsettled, blurred(r.index.at(e.path)))
 			r.doubt(e.path, dirtying)
 		}
-		defer func() { r.index = r.index.with(blurred...) }()
+		defer func() { r.index = r.index.with(unsettled...) }()
 	}
 	if r.index.open() && !r.call.Maybe {
 		r.doubtTracked(dirtying)
@@ -139,7 +139,7 @@ func (r *run) takeStash(action string, args arguments) {
 		}
 		if r.stashes = nil; action != "drop" {
 			r.doubtTracked(dirtying)
-			r.index = r.allBlurred(r.index)
+			r.index = allBlurred(r.index)
 		}
 		return
 	}
@@ -173,7 +173,7 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 			if r.mayAppear([]entry{e}); e.blob != nil {
 				r.emit(world.Fragment{Path: r.abs(e.path), Text: r.read(e.blob)})
 			}
-			staged = append(staged, r.blurred(ours))
+			staged = append(staged, blurred(ours))
 		case withIndex:
 			r.put(e, world.Shelve)
 			staged = append(staged, saved.index.at(e.path))
@@ -188,7 +188,7 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 	}
 	for _, e := range saved.unsure {
 		if was := saved.index.at(e.path); r.same(was, r.index.at(e.path)) != yes {
-			staged = append(staged, r.blurred(was))
+			staged = append(staged, blurred(was))
 		}
 		r.bringBack(e, r.same(saved.head.at(e.path), r.headFiles().at(e.path)) == yes || saved.head.rest == r.headFiles().rest)
 	}

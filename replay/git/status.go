@@ -38,6 +38,9 @@ func (r *run) status(args arguments) {
 	listed, readable := r.checkItems(found.items, porcelain)
 	if all && understood && readable && (r.located || r.dir == r.top || !porcelain) {
 		r.checkUnlisted(spec, listed, !found.hidesUntracked && args.value("-u --untracked-files") != "no")
+		if len(args.words()) == 0 && onlyLooks(r.event) {
+			r.dirty = listed
+		}
 	}
 }
 
@@ -132,7 +135,7 @@ func (r *run) checkItem(it item, path string, c *correction) {
 		if !strings.Contains(r.disk.Read(r.abs(path)).Known(), "\n<<<<<<< ") && r.disk.Read(r.abs(path)).Doubt() != 0 {
 			r.doubt(path, text.Superseded)
 		}
-		c.index = append(c.index, r.blurred(indexed))
+		c.index = append(c.index, blurred(indexed))
 		return
 	}
 	if it.index == 'D' {
@@ -242,6 +245,7 @@ func (r *run) checkClean(committed, indexed entry, c *correction) {
 	switch {
 	case r.matchesDisk(committed) == yes || committed.blob == nil && r.ignored(path) != no:
 		c.index = append(c.index, committed)
+	case committed.blob == nil && indexed.maybe:
 	case stored && (r.named == r.event && r.named != nil || r.headHolds() && (r.looksLike(committed) || have.IsUnknown() && r.disk.Stat(r.abs(path)).Kind != world.Absent)):
 		if r.conversionOf(path) == verbatim || have.Doubt() != 0 || !r.looksLike(committed) {
 			r.behold(committed, 0)

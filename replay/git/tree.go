@@ -32,6 +32,8 @@ type blob struct {
 	id      string
 	content text.Text
 	loaded  bool
+	// guess, if set, is the blob that gives the content, in doubt.
+	guess *blob
 	// staged is the event in which the content was taken from the work tree.
 	staged *evidence.Event
 }
@@ -160,6 +162,9 @@ func (l *library) same(a, b entry) answer {
 	case a.blob.id != "" && b.blob.id != "":
 		return known(sameID(a.blob.id, b.blob.id))
 	}
+	if a.blob.guess != nil || b.blob.guess != nil {
+		return unsure
+	}
 	x, xExact := l.read(a.blob).Exact()
 	y, yExact := l.read(b.blob).Exact()
 	if xExact && yExact {
@@ -180,23 +185,38 @@ func (l *library) changes(a, b tree) iter.Seq2[entry, entry] {
 }
 
 // blurred is an entry that may have been replaced or removed. Its content stays as the best guess.
-func (l *library) blurred(e entry) entry {
+func blurred(e entry) entry {
 	if e.blob == nil || e.blob == unknownFile {
 		return unknownTree().unlisted(e.path)
 	}
-	return entry{e.path, e.mode, blobOf(l.read(e.blob).Doubted(text.GitOperation)), true}
+	if e.blob.guess == nil {
+		e.blob = &blob{guess: e.blob}
+	}
+	e.maybe = true
+	return e
+}
+
+// allBlurred is a tree that may have changed in any way.
+func allBlurred(t tree) tree {
+	result := unknownTree()
+	for _, e := range t.entries {
+		if e.blob != nil && e.blob != unknownFile {
+			result.entries = append(result.entries, blurred(e))
+		}
+	}
+	return result
 }
 
 // either is what holds of a tree that is one of two.
 func (l *library) either(a, b tree) tree {
-	var blurred []entry
+	var unsettled []entry
 	for x, y := range l.changes(a, b) {
 		if y.blob == nil || y.blob == unknownFile {
 			y = x
 		}
-		blurred = append(blurred, l.blurred(y))
+		unsettled = append(unsettled, blurred(y))
 	}
-	if b = b.with(blurred...); a.rest != b.rest {
+	if b = b.with(unsettled...); a.rest != b.rest {
 		b.rest = new(remainder)
 	}
 	return b

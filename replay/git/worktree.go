@@ -38,7 +38,7 @@ func (r *run) matchesDisk(e entry) answer {
 	switch {
 	case e.mode == gitobj.Submodule:
 		return yes
-	case stat.Kind == world.Unknown || e.blob == unknownFile:
+	case stat.Kind == world.Unknown || e.blob == unknownFile || e.blob != nil && e.blob.guess != nil && e.maybe:
 		return unsure
 	case stat.Kind != world.File || !e.mode.IsFile() || e.blob == nil:
 		return r.same(e, r.onDisk(e.path))
@@ -46,11 +46,14 @@ func (r *run) matchesDisk(e entry) answer {
 		return no
 	}
 	have, haveExact := r.disk.Read(at).Exact()
+	if !haveExact {
+		return unsure
+	}
 	want, wantExact := r.read(e.blob).Exact()
 	switch {
-	case haveExact && wantExact && have == want:
+	case wantExact && have == want:
 		return yes
-	case !haveExact || !wantExact && e.blob.id == "" || r.converted(e.path, have, want):
+	case !wantExact && e.blob.id == "" || r.converted(e.path, have, want):
 		return unsure
 	case !wantExact:
 		return known(sameID(e.blob.id, r.hash(e.path, have)))
