@@ -22,7 +22,7 @@ func (r *run) apply(args arguments) {
 	if args.has("--cached") || !whole || err != nil {
 		if r.index = allBlurred(r.index); !args.has("--cached") {
 			r.reply.Unmodelled = true
-			r.emit(world.Doubt{Path: r.top, Why: dirtying})
+			r.emit(world.Doubt{Path: r.top, Why: r.dirtying()})
 		}
 		return
 	}
@@ -112,7 +112,7 @@ func (r *run) doubtWritten(effects []world.Effect, why text.Doubt) {
 // doubtPatched casts doubt on every file whose name the patch holds.
 func (r *run) doubtPatched(diff string) {
 	r.reply.Unmodelled = true
-	r.emit(world.Doubt{Path: r.top, Why: dirtying, Covers: func(path string) bool { return holdsName(diff, path) }})
+	r.emit(world.Doubt{Path: r.top, Why: r.dirtying(), Covers: func(path string) bool { return holdsName(diff, path) }})
 }
 
 func (r *run) stagePatched(effects []world.Effect, followed bool) {

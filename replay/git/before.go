@@ -27,7 +27,7 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 	if run.worked && (event.Session != run.session || slices.ContainsFunc(event.Actions, isPrompt)) {
 		run.watched, run.worked = false, false
 		run.turns++
-		run.named, run.dirty = nil, nil
+		run.named, run.dirty, run.staging = nil, nil, nil
 	}
 	run.carryOver(event)
 	run.event, run.session = event, event.Session
@@ -53,7 +53,7 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 
 func (r *Repo) concerns(event *evidence.Event, now evidence.Time) bool {
 	main := r.states[0]
-	if !main.worked || event.Session != r.session || !main.active || main.dirty != nil || main.named != nil || main.due(now) || len(main.otherTops) > 0 {
+	if !main.worked || event.Session != r.session || !main.active || main.dirty != nil || main.named != nil || len(main.staging) > 0 || main.due(now) || len(main.otherTops) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(event.Actions, func(action evidence.Action) bool {
@@ -65,11 +65,17 @@ func (r *Repo) concerns(event *evidence.Event, now evidence.Time) bool {
 	})
 }
 
+// brief is the longest pause between an agent's events in which a person is taken not to have acted.
+const brief = 60 * second
+
 // carryOver keeps what is certain about HEAD and the work tree from one event that only looks to the next.
 func (r *run) carryOver(next *evidence.Event) {
+	if len(r.staging) > 0 && !(onlyLooks(r.event) && (onlyLooks(next) || startsWithCommit(next)) && next.Session == r.session && r.now-r.event.Time() <= brief) {
+		r.staging = nil
+	}
 	switch {
 	case r.named == nil && r.dirty == nil:
-	case !onlyLooks(next) || !onlyLooks(r.event) || r.now-r.event.Time() > 60*second:
+	case !onlyLooks(next) || !onlyLooks(r.event) || r.now-r.event.Time() > brief:
 		r.named, r.dirty = nil, nil
 	case r.named == r.event:
 		r.named = next
@@ -86,6 +92,14 @@ func onlyLooks(event *evidence.Event) bool {
 			return !isPlainGit(action.Script)
 		}
 		return true
+	})
+}
+
+func startsWithCommit(event *evidence.Event) bool {
+	return slices.ContainsFunc(event.Actions, func(action evidence.Action) bool {
+		command, _ := action.(evidence.Run)
+		first, _, found := strings.Cut(command.Script, "git commit")
+		return found && isPlainGit(first+"git")
 	})
 }
 

@@ -16,7 +16,7 @@ func (r *run) checkout(args arguments) {
 	switch {
 	case args.has("--ours --theirs -2 -3 -p --patch -m --merge --conflict") && len(words) > 0 && (args.dashes || !r.isRevision(args.operand(0))):
 		spec, _ := r.pathspec(args.words())
-		r.doubtAmong(spec, dirtying)
+		r.doubtAmong(spec, r.dirtying())
 	case !args.only(switchOptions + " -b -B"):
 		r.giveUp()
 	case args.has("-b -B"):
@@ -213,7 +213,7 @@ func (r *run) carry(target tree, cause world.Cause) {
 		case r.untouched(old) || r.looksLike(fresh):
 			r.putKeepingDoubt(fresh, cause)
 		default:
-			r.doubt(old.path, dirtying)
+			r.doubt(old.path, r.dirtying())
 		}
 	}
 	r.index = r.index.with(staged...)
@@ -222,7 +222,7 @@ func (r *run) carry(target tree, cause world.Cause) {
 
 // putKeepingDoubt writes a file that git may have left alone instead, so that doubts about it still hold.
 func (r *run) putKeepingDoubt(e entry, cause world.Cause) {
-	if why := r.disk.Read(r.abs(e.path)).Doubt() &^ text.GitOperation; why != 0 {
+	if why := r.lastingDoubt(e.path); why != 0 {
 		e.blob = blobOf(r.read(e.blob).Doubted(why))
 	}
 	e.maybe = e.maybe && r.disk.Stat(r.abs(e.path)).Kind != world.File
@@ -236,7 +236,7 @@ func (r *run) restore(args arguments) {
 	case !args.only("-s --source -S --staged -W --worktree -q --quiet"):
 		spec, _ := r.pathspec(args.words())
 		if r.index = allBlurred(r.index); how.disk {
-			r.doubtAmong(spec, dirtying)
+			r.doubtAmong(spec, r.dirtying())
 		}
 	case len(args.words()) == 0:
 	case len(sources) > 0:
@@ -323,7 +323,7 @@ func (r *run) doubtUnlike(source tree) {
 	r.reply.Unmodelled = true
 	for _, e := range r.sourceEntries(source, pathspec{}, false) {
 		if r.matchesDisk(e) != yes {
-			r.doubt(e.path, dirtying)
+			r.doubt(e.path, r.dirtying())
 		}
 	}
 }
@@ -370,9 +370,11 @@ func (r *run) resetTo(revision world.Arg, args arguments) {
 func (r *run) resetHard(target tree, cause world.Cause) {
 	for _, e := range r.sourceEntries(target, pathspec{}, true) {
 		if indexed := r.index.at(e.path); e.maybe && e.blob != nil && indexed.present() == yes {
+			e = blurred(e)
 			e.maybe = false // it is either replaced or removed
 		}
 		r.put(e, cause)
 	}
+	r.leftovers = false
 	r.index, r.reply.Unmodelled = target, r.reply.Unmodelled || target.open()
 }

@@ -187,16 +187,16 @@ func (r *run) identify(stored *commit, believed tree, amend bool) {
 			continue
 		}
 		have := r.disk.Read(r.abs(e.path))
-		switch asStaged := old.blob != nil && old.blob.staged != nil && old.blob.id == ""; {
-		case !asStaged:
+		switch {
+		case e.blob != nil && r.justStaged(old):
+			r.behold(e, 0)
+		case old.blob == nil || !old.blob.fromDisk:
 			r.arriveFile(old, e, false, lost)
 		case e.blob == nil:
 		case have.Known() != old.blob.content.Known():
 			if r.same(old, e) == no {
 				r.doubt(e.path, text.UnseenChange)
 			}
-		case old.blob.staged == r.event && !old.maybe || have.Doubt() == 0:
-			r.behold(e, 0)
 		default:
 			r.behold(e, have.Doubt())
 		}
@@ -215,9 +215,7 @@ func (r *run) reformatted(files tree) []entry {
 	for _, e := range r.changes(r.headFiles(), files) {
 		if e.blob != nil && e.blob != unknownFile {
 			r.emit(world.Doubt{Path: r.abs(e.path), Why: text.Formatter, KeepsForm: true})
-			staged := e.blob.staged
-			e.blob = blobOf(r.read(e.blob).Doubted(text.Formatter))
-			e.blob.staged = staged
+			e.blob = &blob{content: r.read(e.blob).Doubted(text.Formatter), loaded: true, fromDisk: true}
 			doubted = append(doubted, e)
 		}
 	}

@@ -192,7 +192,7 @@ func (r *run) readStaged(p filePatch, path string, after text.Text, fix *correct
 	if old.blob == nil || old.blob == unknownFile || r.disk.Read(r.abs(path)).Known() != r.read(old.blob).Known() || r.matchesDisk(e) == yes {
 		return
 	}
-	if old.blob.staged != nil && old.blob.staged == r.event && !old.maybe {
+	if r.justStaged(old) {
 		r.behold(e, 0)
 	} else if r.same(old, e) == no || after.IsUnknown() {
 		r.doubt(path, text.Superseded)

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/recover/evidence"
@@ -33,6 +34,9 @@ func (r *Repo) Run(call world.Call, disk world.Disk) (world.Reply, world.Git) {
 	if verb.writes {
 		run.dirty = nil
 	}
+	if verb.writes && !hasWord("add commit rm mv", line.verb) {
+		run.staging = nil
+	}
 	run.perform(verb, parseArguments(line.args, verb.valued))
 	if run.unnamed() && verb.writes && !run.head.is(before.head) {
 		run.strayed = true // a branch whose name is not known has moved
@@ -53,9 +57,9 @@ func (r *Repo) runElsewhere(line commandLine, writes bool) (world.Reply, world.G
 		return reply, r
 	}
 	run := r.begin(0, 0, nil)
-	run.dirty = nil
+	run.dirty, run.staging = nil, nil
 	if run.loseTrack(); line.verb != "add" && line.verb != "commit" {
-		reply.Effects = []world.Effect{world.Doubt{Path: r.root, Why: dirtying}}
+		reply.Effects = []world.Effect{world.Doubt{Path: r.root, Why: run.dirtying()}}
 	}
 	return reply, run.end()
 }
@@ -173,12 +177,40 @@ func (r *run) succeeded() answer {
 		return unsure
 	case r.call.Exit.Known:
 		return known(r.call.Exit.Code == 0)
-	case !r.printed("fatal: ", "error: ", "usage: git", "merge: ", "CONFLICT "):
-		return yes
 	case r.call.Alone:
-		return no
+		return known(!r.printed("fatal: ", "error: ", "usage: git", "merge: ", "CONFLICT "))
+	case r.complained() && !r.reportedSuccess():
+		return unsure
 	}
-	return unsure
+	return yes
+}
+
+// complained picks git's errors out of output that compilers and tests may share.
+func (r *run) complained() bool {
+	return r.verb == "apply" && r.printed("error: ") || r.printed("fatal: ", "usage: git", "merge: ", "CONFLICT ",
+		"error: pathspec", "error: path '", "error: Your ", "error: The following", "error: the following", "error: you ", "error: Entry ",
+		"error: could not apply", "error: could not revert", "error: could not restore", "error: could not write", "error: cannot ", "error: unable ",
+		"error: unknown ", "error: Committing", "error: Merging", "error: Pulling", "error: gpg", "error: '")
+}
+
+// reportedSuccess looks for the line that only a command like this one prints when it works.
+func (r *run) reportedSuccess() bool {
+	var lines []string
+	selects := verbIs(r.verb)
+	switch r.verb {
+	case "checkout", "switch":
+		lines, selects = []string{"Switched to ", "Already on ", "Updated "}, verbIs("checkout switch")
+	case "rebase":
+		lines = []string{"Successfully rebased"}
+	case "stash":
+		lines = []string{"Saved working directory"}
+		pops := slices.ContainsFunc(r.call.Args, func(arg world.Arg) bool { return arg.Value == "pop" })
+		if selects = func(s sibling) bool { return s.verb == "stash" && strings.Contains(s.args, "pop") == pops }; pops {
+			lines = []string{"Dropped "}
+		}
+	}
+	mine, _ := r.owns(selects)
+	return mine && r.printed(lines...)
 }
 
 // perhaps keeps only what holds whether or not a change took place.
@@ -190,7 +222,7 @@ func (r *run) perhaps(change func()) {
 			r.reply.Effects[i] = world.Maybe{Effect: r.reply.Effects[i]}
 		}
 	}
-	r.reply.Exit = evidence.Exit{}
+	r.staging = before.staging
 	if r.index = r.either(before.index, r.index); !r.head.is(before.head) {
 		r.head, r.named = unknownCommit(before.head, r.either(r.files(before.head), r.headFiles())), nil
 	}
@@ -218,12 +250,23 @@ func (r *run) loseTrack() {
 }
 
 // dirtying is the doubt from a command that may leave files unlike HEAD.
-// text.GitOperation alone means that a file went along with HEAD, so that learning which commit that is lifts it.
-const dirtying = text.GitOperation | text.UnknownProgram
+func (s *state) dirtying() text.Doubt {
+	s.leftovers = true
+	return text.GitOperation
+}
+
+// lastingDoubt is the doubt on a file that learning HEAD does not lift.
+func (r *run) lastingDoubt(path string) text.Doubt {
+	why := r.disk.Read(r.abs(path)).Doubt()
+	if !r.leftovers {
+		why &^= text.GitOperation
+	}
+	return why
+}
 
 // giveUp covers a command that may have done anything to the tracked files.
 func (r *run) giveUp() {
-	r.doubtTracked(dirtying)
+	r.doubtTracked(r.dirtying())
 	r.loseTrack()
 }
 

@@ -205,7 +205,7 @@ func (r *run) arriveFile(old, fresh entry, sinceLastEvent, lost bool) {
 	case r.untouched(old) && (changed && sinceLastEvent || fresh.blob == nil):
 		r.behold(fresh, 0)
 	case r.untouched(old):
-		r.behold(fresh, have.Doubt()&^text.GitOperation)
+		r.behold(fresh, r.lastingDoubt(old.path))
 	case !changed:
 	case fresh.blob == nil:
 		r.doubt(old.path, text.UnseenChange)

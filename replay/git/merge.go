@@ -151,7 +151,8 @@ func (r *run) pick(args arguments) (picked, parent *commit) {
 }
 
 func (r *run) rebase(args arguments) {
-	if mine, _ := r.owns(verbIs("rebase")); mine && r.printed("Current branch ") && len(args.operands) < 2 || r.refused() {
+	mine, _ := r.owns(verbIs("rebase"))
+	if mine && r.printed("Current branch ") && len(args.operands) < 2 || r.refused() {
 		return
 	}
 	r.setRef("ORIG_HEAD", r.head)
@@ -167,8 +168,10 @@ func (r *run) rebase(args arguments) {
 			r.branch = ""
 			r.forgetRefs()
 		}
-		if r.succeeded() == yes && r.printed("Successfully rebased") && !strings.Contains(r.call.Output.Text, "utostash") && r.call.Alone && onlyLooks(r.event) {
-			r.dirty = map[string]bool{}
+		if mine && r.printed("Successfully rebased") && !strings.Contains(r.call.Output.Text, "utostash") { // it needs a clean work tree
+			if r.leftovers = false; r.call.Alone && onlyLooks(r.event) {
+				r.dirty = map[string]bool{}
+			}
 		}
 	}
 }
@@ -185,7 +188,7 @@ func (r *run) unknownMerge(args arguments) {
 	why := text.GitOperation
 	finished := r.succeeded() == yes && (r.call.Exit.Known || r.printed("Successfully rebased", "Fast-forward", "Merge made by") || r.verb != "rebase" && r.printedReceipt())
 	if !finished || args.has("--squash --no-commit --autostash --continue --skip -i --interactive") || r.verb != "merge" && args.has("-n") {
-		why = dirtying
+		why = r.dirtying()
 	}
 	named, ok := r.diffstat()
 	if ok = ok && r.verb != "rebase" && !r.printed("Successfully rebased", "CONFLICT "); !ok {

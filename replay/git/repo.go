@@ -63,6 +63,10 @@ type state struct {
 	visited tree
 	// dirty, if not nil, holds every path that differs from HEAD. It lasts while nothing runs that could change a file.
 	dirty map[string]bool
+	// staging holds what was staged since anything last ran that could change a file.
+	staging []pathspec
+	// leftovers says that a command may have left files unlike HEAD, so that learning HEAD does not settle them.
+	leftovers bool
 	// noted is the branch that the recorder last noted.
 	noted string
 	start Start

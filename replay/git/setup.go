@@ -88,10 +88,10 @@ func (r *run) submodule(args arguments) {
 	if !hasWord("update foreach deinit add", args.operand(0)) {
 		return
 	}
-	r.doubt(".gitmodules", dirtying)
+	r.doubt(".gitmodules", r.dirtying())
 	for line := range lines(r.disk.Read(r.abs(".gitmodules")).Known()) {
 		if folder, ok := strings.CutPrefix(strings.TrimSpace(line), "path = "); ok {
-			r.emit(world.Doubt{Path: r.top.Resolve(folder), Why: dirtying})
+			r.emit(world.Doubt{Path: r.top.Resolve(folder), Why: r.dirtying()})
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/recover/evidence/gitobj"
@@ -45,7 +46,17 @@ func (r *run) stage(spec pathspec, args arguments) {
 		}
 		staged = append(staged, e)
 	}
-	r.setStaged(staged)
+	if r.setStaged(staged); !args.has("-N --intent-to-add") {
+		r.staging = append(slices.Clip(r.staging), spec)
+	}
+}
+
+// justStaged reports whether the index got a file from the work tree, which nothing can have changed since.
+// Whatever git shows that it holds for the file is then the work tree's too.
+func (r *run) justStaged(indexed entry) bool {
+	have, staged := r.disk.Read(r.abs(indexed.path)), r.read(indexed.blob)
+	return indexed.blob != nil && have.Known() == staged.Known() && have.Doubt()&^staged.Doubt() == 0 &&
+		slices.ContainsFunc(r.staging, func(spec pathspec) bool { return spec.matches(indexed.path) })
 }
 
 // setStaged updates the index after a command that may also have changed entries that the model does not know.

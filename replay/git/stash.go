@@ -17,6 +17,8 @@ type stash struct {
 	// unsure holds the files that may have been either put away or left alone.
 	unsure       []entry
 	hasUntracked bool
+	// leftovers is the state's, from before.
+	leftovers bool
 }
 
 func (r *run) stash(args arguments) {
@@ -64,12 +66,12 @@ func (r *run) failedToApply(apply func()) {
 		var unsettled []entry
 		for _, e := range r.stashes[0].changed {
 			unsettled = append(unsettled, blurred(r.index.at(e.path)))
-			r.doubt(e.path, dirtying)
+			r.doubt(e.path, r.dirtying())
 		}
 		defer func() { r.index = r.index.with(unsettled...) }()
 	}
 	if r.index.open() && !r.call.Maybe {
-		r.doubtTracked(dirtying)
+		r.doubtTracked(r.dirtying())
 	}
 	r.perhaps(apply)
 	r.doubtConflicts()
@@ -85,7 +87,7 @@ func (r *run) pushStash(args arguments) {
 		r.index, r.stashes = r.either(r.index, r.headFiles()), nil
 		return
 	}
-	saved, target := stash{head: r.headFiles(), index: r.index}, r.headFiles()
+	saved, target := stash{head: r.headFiles(), index: r.index, leftovers: r.leftovers}, r.headFiles()
 	if args.has("-k --keep-index") {
 		target = r.index
 	}
@@ -95,7 +97,7 @@ func (r *run) pushStash(args arguments) {
 		switch e := r.onDisk(path); {
 		case r.index.at(path).maybe || ignored == unsure && saved.hasUntracked || r.headFiles().at(path).maybe:
 			saved.unsure = append(saved.unsure, e)
-			r.doubt(path, dirtying)
+			r.doubt(path, r.dirtying())
 		case saved.hasUntracked && r.headFiles().at(path).blob == nil:
 			saved.untracked = append(saved.untracked, e)
 			r.put(entry{path: path}, world.Shelve)
@@ -119,7 +121,7 @@ func (r *run) putAwayTracked(saved *stash, spec pathspec, target tree) {
 		e := r.onDisk(indexed.path)
 		if back := target.at(e.path); back.maybe || indexed.maybe {
 			saved.unsure = append(saved.unsure, e)
-			r.doubt(e.path, dirtying)
+			r.doubt(e.path, r.dirtying())
 			r.mayAppear([]entry{back})
 		} else {
 			saved.changed = append(saved.changed, e)
@@ -138,7 +140,7 @@ func (r *run) takeStash(action string, args arguments) {
 			return
 		}
 		if r.stashes = nil; action != "drop" {
-			r.doubtTracked(dirtying)
+			r.doubtTracked(r.dirtying())
 			r.index = allBlurred(r.index)
 		}
 		return
@@ -160,7 +162,7 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 		r.mayAppear(saved.untracked)
 		return false
 	}
-	if saved.head.open() {
+	if r.leftovers = saved.leftovers || len(r.stashes) > 1 || saved.head.rest != r.headFiles().rest; saved.head.open() {
 		r.doubtSeenSince(saved)
 	}
 	var staged []entry
@@ -169,7 +171,7 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 		switch {
 		case (r.same(old, e) == yes || r.same(ours, e) == yes) && !withIndex:
 		case r.same(old, ours) != yes:
-			r.doubt(e.path, dirtying|text.Superseded)
+			r.doubt(e.path, r.dirtying()|text.Superseded)
 			if r.mayAppear([]entry{e}); e.blob != nil {
 				r.emit(world.Fragment{Path: r.abs(e.path), Text: r.read(e.blob)})
 			}
@@ -215,8 +217,8 @@ func (r *run) bringBack(e entry, sameHead bool) {
 		return
 	}
 	have, had := r.disk.Read(r.abs(e.path)), r.read(e.blob)
-	if !sameHead || have.Known() != had.Known() || have.Doubt()&^dirtying != had.Doubt()&^dirtying {
-		had = had.Doubted(dirtying)
+	if !sameHead || have.Known() != had.Known() || have.Doubt()&^text.GitOperation != had.Doubt()&^text.GitOperation {
+		had = had.Doubted(r.dirtying())
 	}
 	r.emit(world.Write{Path: r.abs(e.path), Text: had, Cause: world.Shelve})
 }
@@ -226,7 +228,7 @@ func (r *run) doubtSeenSince(saved stash) {
 	held := tree{}.with(saved.unsure...)
 	for _, e := range r.tracked(pathspec{}) {
 		if held.at(e.path).blob == nil && saved.index.at(e.path).blob == unknownFile {
-			r.doubt(e.path, dirtying)
+			r.doubt(e.path, r.dirtying())
 		}
 	}
 }

@@ -38,6 +38,7 @@ func (r *run) status(args arguments) {
 	listed, readable := r.checkItems(found.items, porcelain)
 	if all && understood && readable && (r.located || r.dir == r.top || !porcelain) {
 		r.checkUnlisted(spec, listed, !found.hidesUntracked && args.value("-u --untracked-files") != "no")
+		r.leftovers = r.leftovers && (len(args.words()) > 0 || slices.ContainsFunc(found.items, func(it item) bool { return it.index != '?' }))
 		if len(args.words()) == 0 && onlyLooks(r.event) {
 			r.dirty = listed
 		}

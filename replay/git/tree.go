@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/recover/evidence"
 	"example.com/recover/evidence/gitobj"
 	"example.com/recover/replay/text"
 )
@@ -34,8 +33,8 @@ type blob struct {
 	loaded  bool
 	// guess, if set, is the blob that gives the content, in doubt.
 	guess *blob
-	// staged is the event in which the content was taken from the work tree.
-	staged *evidence.Event
+	// fromDisk says that the content was taken from the replayed work tree.
+	fromDisk bool
 }
 
 func blobOf(content text.Text) *blob { return &blob{content: content, loaded: true} }

@@ -24,7 +24,7 @@ func (r *run) onDisk(path string) entry {
 		if e.blob = blobOf(r.disk.Read(at)); stat.Executable || r.top.Windows() && r.index.at(path).mode == gitobj.Executable {
 			e.mode = gitobj.Executable
 		}
-		e.blob.staged = r.event
+		e.blob.fromDisk = true
 	default:
 		return entry{path: path}
 	}
@@ -151,7 +151,7 @@ func (r *run) behold(e entry, why text.Doubt) {
 			r.observe(e.path, evidence.Mode{Executable: executable})
 		}
 		if why |= content.Doubt(); why != 0 {
-			r.emit(world.Doubt{Path: at, Why: why})
+			r.emit(world.Doubt{Path: at, Why: why, KeepsForm: r.keepsForm(e.path)})
 		}
 	}
 }
@@ -194,8 +194,16 @@ func (r *run) exists(path string) {
 
 func (r *run) doubt(path string, why text.Doubt) {
 	if r.disk.Stat(r.abs(path)).Kind == world.File {
-		r.emit(world.Doubt{Path: r.abs(path), Why: why})
+		r.emit(world.Doubt{Path: r.abs(path), Why: why, KeepsForm: why&^text.GitOperation == 0 && r.keepsForm(path)})
 	}
+}
+
+// keepsForm reports whether git leaves a file with LF endings as one.
+func (r *run) keepsForm(path string) bool { return r.conversionOf(path) <= normalised }
+
+func (r *run) allKeepForm() bool {
+	rules := r.rulesAt(".gitattributes", r.attributes, parseAttributes).rules
+	return r.keepsForm("any") && !slices.ContainsFunc(rules, func(rule rule) bool { return slices.Contains(rule.attributes, "eol=crlf") })
 }
 
 // doubtTracked casts doubt on every file that git may be tracking.
@@ -204,7 +212,7 @@ func (r *run) doubtTracked(why text.Doubt) { r.doubtAmong(pathspec{}, why) }
 func (r *run) doubtAmong(spec pathspec, why text.Doubt) {
 	index := r.index
 	r.reply.Unmodelled = true
-	r.emit(world.Doubt{Path: r.top, Why: why, Covers: func(path string) bool {
+	r.emit(world.Doubt{Path: r.top, Why: why, KeepsForm: r.allKeepForm(), Covers: func(path string) bool {
 		return index.at(path).blob != nil && spec.matches(path)
 	}})
 }
