@@ -3,8 +3,11 @@ package ingest
 import (
 	"errors"
 	"io"
+	"regexp"
 	"strings"
+	"sync"
 
+	"example.com/recover/evidence"
 	"example.com/recover/evidence/stores"
 	"example.com/recover/ledger"
 )
@@ -12,6 +15,16 @@ import (
 // DamagedText undoes the commonest escapes in JSON that cannot be parsed, so that the names in it can be found.
 func DamagedText(damaged []byte) string {
 	return strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\n", `\t`, "\t", `\"`, `"`, `\/`, "/").Replace(string(damaged))
+}
+
+var stampedMember = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`":\s*"(\d{4}-\d\d-\d\dT[\d:.]+Z)"`) })
+
+// latestStamp is the latest time that a member of broken JSON has for its value.
+func latestStamp(damaged []byte) (latest evidence.Time) {
+	for _, match := range stampedMember().FindAllSubmatch(damaged, -1) {
+		latest = max(latest, evidence.ParseTime(string(match[1])))
+	}
+	return latest
 }
 
 func stopsShort(failure error) bool { return errors.Is(failure, io.ErrUnexpectedEOF) }

@@ -213,7 +213,11 @@ func (x *indexer) damage(piece span, flags ledger.Flags) {
 
 func (x *indexer) addDamage(piece span, flags ledger.Flags) {
 	damaged := piece.of(x.content)
-	entry := x.add(&evidence.Entry{Role: evidence.Note, Script: DamagedText(damaged)}, piece, piece)
+	found := evidence.Entry{Role: evidence.Note, Script: DamagedText(damaged)}
+	if x.framing == evidence.Document { // which has no neighbours to date it
+		found.Time = latestStamp(damaged)
+	}
+	entry := x.add(&found, piece, piece)
 	entry.Identity, entry.Flags = identityOf(damaged), flags|ledger.Damaged|ledger.Anonymous
 }
 

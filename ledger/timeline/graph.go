@@ -131,7 +131,7 @@ func (g *graph) adoptOrphans() {
 	var orphans []*event
 	calls := map[callKey][]*event{}
 	for _, e := range g.events {
-		if e.identity.orphan {
+		if e.identity.orphan && e.strand.session != "" {
 			orphans, calls[keyOf(e.strand, e)] = append(orphans, e), nil
 		}
 	}

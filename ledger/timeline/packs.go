@@ -11,7 +11,7 @@ import (
 
 const (
 	// maxOpen bounds the decompressed packs that wait for a later event. Past it, the oldest is read again when needed.
-	maxOpen = 192 << 20
+	maxOpen = 96 << 20
 	// longRecord is the length from which a record's digest is kept, since such a record may hold many calls.
 	longRecord = 32 << 10
 )

@@ -16,7 +16,7 @@ import (
 	"example.com/recover/evidence"
 	"example.com/recover/ledger"
 	"example.com/recover/ledger/ingest"
-	. "example.com/recover/ledger/internal/toy" //lint:ignore ST1001 records read better without a prefix
+	. "example.com/recover/ledger/internal/toy"
 	"example.com/recover/ledger/timeline"
 )
 
@@ -122,6 +122,8 @@ func TestOrder(t *testing.T) {
 		"a side file":                {[]string{Lines(s, sided), "/sides/backup:old"}, "a+old"},
 		"a side file that grew":      {[]string{Lines(s, sided), "/1/sides/backup:ol", "/2/sides/backup:old"}, "a+old"},
 		"side files that contradict": {[]string{Lines(s, sided), "/1/sides/backup:new", "/2/sides/backup:old"}, "a"},
+		"a broken document goes by the last time in it": {[]string{
+			Lines(s, note("a", 1000), note("b", 3000)), "{\n \"Toy\": 1,\n \"Time\": \"1970-01-01T00:00:02Z\", \"Te"}, "a damaged record b"},
 		"a tear that a longer copy mends": {[]string{
 			Lines(s, Call("a", 1)) + `{"Toy":1,"Ke`, Lines(s, Call("a", 1), Call("b", 2))}, "a b"},
 	} {
