@@ -53,7 +53,8 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 
 func (r *Repo) concerns(event *evidence.Event, now evidence.Time) bool {
 	main := r.states[0]
-	if !main.worked || event.Session != r.session || !main.active || main.dirty != nil || main.named != nil || len(main.staging) > 0 || main.due(now) || len(main.otherTops) > 0 {
+	holdsCertainties := main.dirty != nil || main.named != nil || len(main.staging) > 0
+	if holdsCertainties || !main.worked || event.Session != r.session || !main.active || main.due(now) || len(main.otherTops) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(event.Actions, func(action evidence.Action) bool {

@@ -39,14 +39,14 @@ func (r *run) diff(args arguments) {
 	if len(args.operands) > 0 && (args.dashes || !words[0].Known || r.isRevision(words[0].Value)) {
 		between := len(args.operands) > 1 && (args.dashes || !words[1].Known || r.isRevision(words[1].Value))
 		if between || !words[0].Known || strings.ContainsAny(words[0].Value, ":!") || strings.Contains(words[0].Value, "..") {
-			r.readPatches(args)
+			r.readPatches()
 			return
 		}
 		c.old, c.fromIndex, words = r.treeOf(words[0]), false, words[1:]
 	}
 	var understood bool
 	if c.spec, understood = r.pathspec(words); !understood {
-		r.readPatches(args)
+		r.readPatches()
 		return
 	}
 	if args.has(summaries) && !c.toIndex {
@@ -304,7 +304,7 @@ func lineCount(content string) int {
 
 // readPatches takes in diffs between commits. They say nothing about the work tree,
 // but can prove the text of a blob that the model knows only by its id, or only in doubt.
-func (r *run) readPatches(arguments) {
+func (r *run) readPatches() {
 	var proven []entry
 	for _, p := range r.patches() {
 		path, ok := r.printedPath(p.name, true)

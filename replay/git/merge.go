@@ -186,7 +186,8 @@ func (r *run) rewrite(arguments) {
 // Doubt falls on the files that a whole diffstat names, or else on all tracked files.
 func (r *run) unknownMerge(args arguments) {
 	why := text.GitOperation
-	finished := r.succeeded() == yes && (r.call.Exit.Known || r.printed("Successfully rebased", "Fast-forward", "Merge made by") || r.verb != "rebase" && r.printedReceipt())
+	finished := r.succeeded() == yes && (r.call.Exit.Known ||
+		r.printed("Successfully rebased", "Fast-forward", "Merge made by") || r.verb != "rebase" && r.printedReceipt())
 	if !finished || args.has("--squash --no-commit --autostash --continue --skip -i --interactive") || r.verb != "merge" && args.has("-n") {
 		why = r.dirtying()
 	}

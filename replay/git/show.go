@@ -21,7 +21,7 @@ func (r *run) show(args arguments) {
 		r.readLog(args)
 		r.readLostCommit()
 	}
-	r.readPatches(args)
+	r.readPatches()
 }
 
 func (r *run) catFile(args arguments) {
@@ -55,7 +55,8 @@ func (r *run) showFile(args arguments) {
 		r.reply.Stdout = r.reply.Stdout.Hiding(evidence.LineEndings)
 	}
 	output := r.call.Output
-	if revision != "HEAD" || !r.reply.Stdout.IsUnknown() || !r.call.Alone || !output.Recorded || output.Cut || !r.call.Exit.Known || strings.HasPrefix(output.Text, "tree ") {
+	if revision != "HEAD" || !r.reply.Stdout.IsUnknown() ||
+		!r.call.Alone || !output.Recorded || output.Cut || !r.call.Exit.Known || strings.HasPrefix(output.Text, "tree ") {
 		return
 	}
 	shown := entry{path: path, mode: gitobj.Regular, blob: blobOf(text.Of(evidence.WholeView(output.Text, output.Hidden)))}
@@ -93,7 +94,7 @@ func (r *run) log(args arguments) {
 	if len(args.paths) == 0 && (len(args.operands) == 0 || len(args.operands) == 1 && args.operand(0) == "HEAD") {
 		r.readLog(args)
 	}
-	r.readPatches(args)
+	r.readPatches()
 }
 
 var logLine = sync.OnceValue(func() *regexp.Regexp {
@@ -111,7 +112,8 @@ func printsIDs(s sibling) bool {
 func (r *run) readLog(args arguments) {
 	format := strings.TrimPrefix(strings.TrimPrefix(args.value("--format --pretty"), "t"), "format:")
 	startsWithID := hasWord(" oneline short medium full fuller", format) || strings.HasPrefix(strings.ToLower(format), "%h")
-	if !startsWithID || !args.only("-n --max-count --oneline --decorate --no-decorate --graph --format --pretty --date --abbrev-commit --first-parent -s --no-patch --show-signature "+plainDiff+" "+summaries) ||
+	if !startsWithID || !args.only("-n --max-count --oneline --decorate --no-decorate --graph --format --pretty "+
+		"--date --abbrev-commit --first-parent -s --no-patch --show-signature "+plainDiff+" "+summaries) ||
 		args.has("--diff-filter") {
 		return
 	}

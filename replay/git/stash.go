@@ -31,7 +31,7 @@ func (r *run) stash(args arguments) {
 	case "list", "create":
 		return
 	case "show":
-		r.readPatches(args)
+		r.readPatches()
 		return
 	case "save":
 		args.operands, args.paths = nil, nil

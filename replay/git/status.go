@@ -14,7 +14,8 @@ import (
 func (r *run) status(args arguments) {
 	spec, understood := r.pathspec(args.words())
 	porcelain := args.has("--porcelain")
-	if !args.only("-s --short -b --branch --porcelain -u --untracked-files --ignored --long --no-renames --renames --ignore-submodules --ahead-behind --no-ahead-behind") ||
+	if !args.only("-s --short -b --branch --porcelain -u --untracked-files --ignored "+
+		"--long --no-renames --renames --ignore-submodules --ahead-behind --no-ahead-behind") ||
 		porcelain && strings.HasSuffix(args.value("--porcelain"), "2") {
 		return
 	}
@@ -247,7 +248,8 @@ func (r *run) checkClean(committed, indexed entry, c *correction) {
 	case r.matchesDisk(committed) == yes || committed.blob == nil && r.ignored(path) != no:
 		c.index = append(c.index, committed)
 	case committed.blob == nil && indexed.maybe:
-	case stored && (r.named == r.event && r.named != nil || r.headHolds() && (r.looksLike(committed) || have.IsUnknown() && r.disk.Stat(r.abs(path)).Kind != world.Absent)):
+	case stored && (r.named == r.event && r.named != nil ||
+		r.headHolds() && (r.looksLike(committed) || have.IsUnknown() && r.disk.Stat(r.abs(path)).Kind != world.Absent)):
 		if r.conversionOf(path) == verbatim || have.Doubt() != 0 || !r.looksLike(committed) {
 			r.behold(committed, 0)
 		}
