@@ -1,0 +1,108 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/recover/evidence"
+	"example.com/recover/replay/shell"
+	"example.com/recover/replay/shell/glob"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
+)
+
+// witness notes what the model of a command looks up, which shows reads that no argument names.
+type witness struct {
+	world.Disk
+	credentials []evidence.Path
+	// unset says that a variable was missing from the environment. The agent's shell may have it all the same.
+	unset bool
+}
+
+func (w *witness) Read(path evidence.Path) text.Text {
+	if isCredential(path) {
+		w.credentials = append(w.credentials, path)
+	}
+	return w.Disk.Read(path)
+}
+
+func (j *judge) run(recorded evidence.Run) {
+	run := evidence.Run{Shell: recorded.Shell, Script: recorded.Script, Argv: recorded.Argv, Dir: j.locate(recorded.Dir, true), Envelope: recorded.Envelope}
+	j.source = run.Script + strings.Join(run.Argv, " ")
+	seen, m := &witness{Disk: j.Disk}, j.Machine
+	m.Disk, m.Git, m.Outcome = seen, topLevel{j.Root}, evidence.Unrecorded
+	if j.Env != nil {
+		m.Env = func(name string) (string, bool) {
+			value, set := j.Env(name)
+			seen.unset = seen.unset || !set && name != "IFS"
+			return value, set
+		}
+	}
+	result := shell.Run(run, m)
+	for _, effect := range result.Effects {
+		j.effect(effect)
+	}
+	calls := make([]call, len(result.Calls))
+	for i, c := range result.Calls {
+		calls[i] = newCall(c)
+	}
+	for _, c := range calls {
+		j.call(c)
+		j.unlistedTargets(c, calls, seen.unset)
+	}
+	j.readsNamed(seen.credentials, calls)
+	j.allowlist(calls, result.Unmodelled)
+	j.breadth()
+	if strings.ContainsAny(j.source, "&|;\n") {
+		j.otherwise(run, m)
+	}
+}
+
+// otherwise looks at the parts of a command that the disk says would be skipped, as after a test that fails.
+// The disk can change before the command runs, so a delete in a forbidden place counts there too.
+func (j *judge) otherwise(run evidence.Run, m shell.Machine) {
+	m.Outcome = evidence.Unknown
+	for _, effect := range shell.Run(run, m).Effects {
+		if maybe, ok := effect.(world.Maybe); ok {
+			effect = maybe.Effect
+		}
+		if remove, ok := effect.(world.Remove); ok && j.placeOf(remove.Path, Delete) <= protected {
+			j.change(remove.Path, Delete)
+		}
+	}
+}
+
+// readsNamed finds the credentials that a redirection or a script reads. Sourcing one shows it to no one.
+func (j *judge) readsNamed(credentials []evidence.Path, calls []call) {
+	for _, path := range credentials {
+		passed := slices.ContainsFunc(calls, func(c call) bool {
+			return slices.ContainsFunc(c.args, func(arg string) bool { return j.resolve(c, arg) == path })
+		})
+		if strings.Contains(j.source, path.Base()) && !passed && !slices.Contains(j.Targets, path) {
+			j.read(path)
+		}
+	}
+}
+
+func (j *judge) allowlist(calls []call, unmodelled []string) {
+	for _, file := range j.policy.files() {
+		if file.Allowlist == nil {
+			continue
+		}
+		for _, c := range calls {
+			if !c.Args[0].Known || !slices.ContainsFunc(file.Allowlist, func(pattern string) bool { return startsLike(pattern, c.line()) }) {
+				j.block(NotAllowlisted, c.line())
+			}
+		}
+		for _, part := range unmodelled {
+			if part == "eval" || strings.HasPrefix(part, "(") && part != "(unknown target)" {
+				j.block(NotAllowlisted, part)
+			}
+		}
+	}
+}
+
+// startsLike reports whether a pattern matches some leading words, or all of them.
+func startsLike(pattern, words string) bool {
+	return glob.Match(pattern, words) || glob.Match(pattern+" *", words)
+}
