@@ -46,7 +46,8 @@ func NewHunk(oldStart, newStart int, body []string) Hunk {
 			after.WriteString(line[1:])
 			after.WriteString(ending)
 		}
-		if hunk.Trailing++; line[0] != ' ' {
+		hunk.Trailing++
+		if line[0] != ' ' {
 			hunk.Trailing = 0
 		}
 	}

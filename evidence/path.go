@@ -17,7 +17,8 @@ func ParsePath(recorded string) Path {
 		recorded = fromFileURL(rest)
 	}
 	if rest, ok := strings.CutPrefix(recorded, `\\?\`); ok {
-		if recorded = rest; strings.HasPrefix(rest, `UNC\`) {
+		recorded = rest
+		if strings.HasPrefix(rest, `UNC\`) {
 			recorded = `\` + rest[len("UNC"):]
 		}
 	}
@@ -36,7 +37,8 @@ func fromFileURL(rest string) string {
 	if unescaped, err := url.PathUnescape(rest); err == nil {
 		rest = unescaped
 	}
-	if rest = strings.TrimPrefix(rest, "localhost"); !strings.HasPrefix(rest, "/") {
+	rest = strings.TrimPrefix(rest, "localhost")
+	if !strings.HasPrefix(rest, "/") {
 		if hasDrive(rest) {
 			return rest
 		}

@@ -26,7 +26,8 @@ func (e *engine) act(action evidence.Action) {
 		e.envelope(a)
 	case evidence.Observe:
 		e.at(e.followed(a.Path), func(n *node) {
-			if e.observe(n, a.Fact); refreshes(a.Fact) {
+			e.observe(n, a.Fact)
+			if refreshes(a.Fact) {
 				e.noteToolUse(n)
 			}
 		})

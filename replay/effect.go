@@ -38,7 +38,8 @@ func (e *engine) apply(effect world.Effect) {
 	case world.Mismatch:
 		e.at(f.Path, func(n *node) { e.mismatch(n) })
 	case world.Bystander:
-		if e.epoch++; e.root.Contains(e.mapped(f.Dir)) {
+		e.epoch++
+		if e.root.Contains(e.mapped(f.Dir)) {
 			e.bystanders++
 		}
 	case world.Maybe:

@@ -72,7 +72,8 @@ func (e *engine) freshID() string {
 	if e.idUses == nil {
 		e.idUses = map[string]int{}
 	}
-	if e.idUses[id]++; e.idUses[id] > 1 {
+	e.idUses[id]++
+	if e.idUses[id] > 1 {
 		return id + "-" + strconv.Itoa(e.idUses[id])
 	}
 	return id
@@ -96,7 +97,8 @@ func (e *engine) surplus(in *incident) int {
 		if l.restored || l.how.possible() && survived(l) {
 			continue
 		}
-		if gone = true; l.version.source != fromGit || in.hitRoot {
+		gone = true
+		if l.version.source != fromGit || in.hitRoot {
 			lines += l.lines
 		}
 	}

@@ -226,7 +226,8 @@ func (e *engine) discountRehomed(losses []*loss) {
 		}
 		rehomed, all := 0, 0
 		for line := range strings.Lines(linesOnlyIn(l.version.text.Known(), "")) {
-			if all++; recent[strings.TrimSpace(line)] {
+			all++
+			if recent[strings.TrimSpace(line)] {
 				rehomed++
 			}
 		}

@@ -63,7 +63,8 @@ func (e *engine) chooseMoment() (Moment, checkpoint, error) {
 	case e.options.Latest:
 		moment.Kind = Latest
 	case e.options.At != 0:
-		if moment.Kind = At; e.asked != nil {
+		moment.Kind = At
+		if e.asked != nil {
 			c = *e.asked
 		}
 		c.time = e.options.At

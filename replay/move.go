@@ -69,7 +69,8 @@ func (e *engine) moveOne(from, to *node) {
 		v := e.write(to, e.Read(from.path), world.Work, OpMove, AgreeOK)
 		e.redacted = redacted
 		v.movedFrom, v.executable, v.fragments, v.asOf = from.rel, moved.executable, moved.fragments, moved.asOf
-		if v.cites = moved.cites; from.inProject() {
+		v.cites = moved.cites
+		if from.inProject() {
 			e.written = written
 		}
 	}

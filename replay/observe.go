@@ -78,7 +78,8 @@ func (e *engine) present(n *node) *version {
 		} else if e.kind(n) == world.Absent {
 			operation = OpUnseen
 		}
-		if v = e.push(n, operation, world.File); e.fromGit {
+		v = e.push(n, operation, world.File)
+		if e.fromGit {
 			v.source = fromGit
 		}
 		e.cite(v)
@@ -105,7 +106,8 @@ func (e *engine) learn(n *node, next text.Text, match text.Match) text.Match {
 	if e.fromGit && next.Known() != v.text.Known() {
 		v.source = fromGit
 	}
-	if e.setText(n, v, next); next.Doubt() == 0 {
+	e.setText(n, v, next)
+	if next.Doubt() == 0 {
 		v.shaken, v.lateDoubt = false, 0
 	}
 	e.cite(v)

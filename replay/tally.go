@@ -43,7 +43,8 @@ func (t *tally) addCommand(result shell.Result) {
 	if !result.Changing {
 		return
 	}
-	if t.commands.Changing++; len(result.Unmodelled) == 0 {
+	t.commands.Changing++
+	if len(result.Unmodelled) == 0 {
 		t.commands.Modelled++
 	} else if t.unmodelled == nil {
 		t.unmodelled = map[string]int{}

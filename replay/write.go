@@ -26,10 +26,12 @@ func (e *engine) write(n *node, content text.Text, cause world.Cause, operation 
 	if old != nil && content.Known() == old.text.Known() {
 		e.noteLateDoubt(v, content.Doubt()&^old.text.Doubt()|content.Doubt()&text.Superseded)
 	}
-	if v.source = fromWork; cause != world.Work || e.fromGit {
+	v.source = fromWork
+	if cause != world.Work || e.fromGit {
 		v.source, v.worked = fromGit, 0
 	}
-	if e.confirm(v); known {
+	e.confirm(v)
+	if known {
 		e.cite(v)
 	}
 	e.log(n, operation, verdict)
@@ -51,7 +53,8 @@ func (e *engine) maybeWrite(n *node, content text.Text, cause world.Cause) {
 		if was, exact := old.text.Exact(); exact && verdictFor(content) == AgreeOK && content.Known() == was {
 			return
 		}
-		if e.beginChange(); cause == world.Discard {
+		e.beginChange()
+		if cause == world.Discard {
 			e.noteLoss(n, old, uncommitted(old), perhapsDiscarded)
 		}
 		e.doubt(world.Doubt{Path: n.path, Why: text.MayNotHaveRun})
@@ -102,7 +105,8 @@ func (e *engine) link(n *node, target string) {
 	if old != nil && old.kind == world.Link && old.target == target {
 		return
 	}
-	if e.beginChange(); old != nil {
+	e.beginChange()
+	if old != nil {
 		e.noteLoss(n, old, countLines(old.text.Known()), overwritten)
 	}
 	e.push(n, OpWrite, world.Link).target = target

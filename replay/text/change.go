@@ -20,7 +20,8 @@ func (t Text) Transform(unique bool, change func(string) (string, error)) (Text,
 	if !whole {
 		var marked strings.Builder
 		for _, p := range pieces {
-			if marked.WriteString(p.data); p.gap != 0 {
+			marked.WriteString(p.data)
+			if p.gap != 0 {
 				marked.WriteString(gapMark + "\n")
 			}
 		}
@@ -39,7 +40,8 @@ func (t Text) Transform(unique bool, change func(string) (string, error)) (Text,
 		next := slices.IndexFunc(pieces, func(p piece) bool { return p.gap != 0 })
 		if next < 0 {
 			run, around := replaceRun(pieces, changed, end)
-			if touched = touched.or(around); changed == "" {
+			touched = touched.or(around)
+			if changed == "" {
 				end = end.or(around)
 			}
 			if len(result) == 0 {
@@ -58,7 +60,8 @@ func (t Text) Transform(unique bool, change func(string) (string, error)) (Text,
 		pieces, changed = pieces[next+1:], rest[lineEnd(rest):]
 	}
 	if !unique {
-		if touched.doubt = t.Doubt(); !whole {
+		touched.doubt = t.Doubt()
+		if !whole {
 			touched.doubt |= UncertainEdit
 		}
 	}
@@ -79,7 +82,8 @@ func replaceRun(run []piece, changed string, end unproven) ([]piece, unproven) {
 	from, to, offset := prefix, len(old)-suffix, 0
 	for _, p := range run {
 		start, stop := offset, offset+len(p.data)
-		if offset = stop; start < to && stop > from {
+		offset = stop
+		if start < to && stop > from {
 			around = around.or(p.unproven)
 		}
 		if start < from {

@@ -77,7 +77,8 @@ func cut(pieces []piece, breaks int) (before, after []piece, short int) {
 			offset, passed := skipLines(p.data, breaks)
 			head.data, tail.data, breaks = p.data[:offset], p.data[offset:], breaks-passed
 		}
-		if before = append(before, head); tail.gap != 0 || tail.data != "" {
+		before = append(before, head)
+		if tail.gap != 0 || tail.data != "" {
 			return before, append([]piece{tail}, pieces[i+1:]...), 0
 		}
 	}

@@ -172,7 +172,8 @@ func appendJoined(pieces []piece, p piece, seam evidence.Hidden) []piece {
 	}
 	first := lineEnd(p.data)
 	head.data, head.unproven = head.data+p.data[:first], head.or(p.unproven)
-	if p.data = p.data[first:]; p.data == "" {
+	p.data = p.data[first:]
+	if p.data == "" {
 		return append(pieces, head)
 	}
 	return append(pieces, head, p)
@@ -190,7 +191,8 @@ func (t Text) Runs() []Run {
 	var runs []Run
 	start, offset := 0, 0
 	for _, s := range t.spans {
-		if offset += s.size; s.gap == 0 {
+		offset += s.size
+		if s.gap == 0 {
 			continue
 		}
 		if start < offset {

@@ -37,12 +37,14 @@ func annotate(data string, hidden evidence.Hidden, atStart, atEnd bool) []piece 
 			p.hidden &^= evidence.LineEndings
 		}
 		if i == 0 {
-			if p.hidden |= hidden & (evidence.LeadingBlanks | evidence.FirstIndent); atStart {
+			p.hidden |= hidden & (evidence.LeadingBlanks | evidence.FirstIndent)
+			if atStart {
 				p.hidden |= hidden & (evidence.BOM | evidence.Encoding)
 			}
 		}
 		if i == len(pieces)-1 {
-			if p.hidden |= hidden & evidence.TrailingBlanks; atEnd && hidden.Has(evidence.FinalNewline) {
+			p.hidden |= hidden & evidence.TrailingBlanks
+			if atEnd && hidden.Has(evidence.FinalNewline) {
 				p.hidden |= hidden & (evidence.FinalNewline | evidence.LineEndings)
 			}
 		}
