@@ -251,6 +251,7 @@ func FuzzOutput(f *testing.F) {
 	f.Add("pull", "Updating 1234567..89abcde\nFast-forward\n .../c.go | 2 +-\n 1 file changed\n")
 	f.Add("clean -fd :(exclude)[a-", "Removing src/\n")
 	f.Add("log --oneline", "1234567 x\n")
+	f.Add("status -s", "CA 0 -> ")
 	f.Add("stash pop", "CONFLICT (content): Merge conflict in a.txt\n")
 	f.Add("", "*.txt\n!a[[:alpha:]]\n/**/x\\ \n")
 	template := started(f)

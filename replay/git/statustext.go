@@ -52,7 +52,7 @@ func parseShortStatus(output string) listing {
 			if from, to, ok := strings.Cut(next.name, " -> "); ok && strings.ContainsAny(line[:2], "RC") {
 				next.from, next.name = from, to
 			}
-			if next.name[0] == '"' || !strings.Contains(next.name, " ") { // git quotes a name with a space
+			if strings.HasPrefix(next.name, `"`) || !strings.Contains(next.name, " ") { // git quotes a name with a space
 				found.items = append(found.items, next)
 			}
 		}
