@@ -111,7 +111,8 @@ func hookOfNotice(raw []byte) (event, command string, ok bool) {
 	}
 	event, rest, _ := strings.Cut(rawjson.Unquote(raw)[len("\x1b[1m"):], "\x1b[22m [")
 	event, _, _ = strings.Cut(event, ":")
-	if command, _, ok = strings.Cut(rest, "] completed"); !ok {
+	command, _, ok = strings.Cut(rest, "] completed")
+	if !ok {
 		command, _, ok = strings.Cut(rest, "] failed")
 	}
 	return event, command, ok

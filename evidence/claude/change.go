@@ -46,7 +46,8 @@ func (c *call) decodeWrite() {
 	if isString(report.content) {
 		content = report.content
 	}
-	if c.observeBefore(); path == "" || !isString(content) {
+	c.observeBefore()
+	if path == "" || !isString(content) {
 		c.addUnreadable()
 		return
 	}
@@ -70,20 +71,23 @@ func (c *call) observeOldEndings(write *evidence.Write) {
 		converts = converts || strings.Contains(view.Text, "\r\n")
 		c.observe(write.Path, view)
 	}
-	if write.Diff = nil; !converts {
+	write.Diff = nil
+	if !converts {
 		write.Rules.Endings = evidence.AsGiven
 	}
 }
 
 func (c *call) decodeEdit() {
 	edits, path := c.replacements(), c.path()
-	if c.observeBefore(); path == "" || len(edits) == 0 {
+	c.observeBefore()
+	if path == "" || len(edits) == 0 {
 		c.addUnreadable()
 		return
 	}
 	if edits[0].Old == "" && c.event.Outcome != evidence.Failure {
 		c.add(evidence.Write{Path: path, Content: edits[0].New})
-		if edits = edits[1:]; len(edits) > 0 {
+		edits = edits[1:]
+		if len(edits) > 0 {
 			c.add(evidence.Edit{Path: path, Replacements: edits, Rules: c.version.editRules()})
 		}
 		return
@@ -139,7 +143,8 @@ func (c *call) replacements() []evidence.Replacement {
 func (c *call) decodeNotebook() {
 	report, path := &c.result.report, c.path()
 	updated := rawjson.Unquote(report.updated)
-	if c.observeBefore(); updated == "" || path == "" {
+	c.observeBefore()
+	if updated == "" || path == "" {
 		c.addUnreadable()
 		return
 	}

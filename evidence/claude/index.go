@@ -47,7 +47,8 @@ func (Reader) Index(record []byte, index *evidence.Index) error {
 		x.addBlocks()
 		return nil
 	}
-	if x.rank++; index.Setting.Dir != index.Setting.Workspace {
+	x.rank++
+	if index.Setting.Dir != index.Setting.Workspace {
 		x.rank++
 	}
 	switch string(r.kind) {
@@ -55,7 +56,8 @@ func (Reader) Index(record []byte, index *evidence.Index) error {
 		x.addBlocks()
 	case "user":
 		x.addMode()
-		if x.addBlocks(); len(r.blocks) == 0 && !r.synthetic {
+		x.addBlocks()
+		if len(r.blocks) == 0 && !r.synthetic {
 			x.addPrompt(r.rawText, r.textAt)
 		}
 	case "attachment", "progress":
@@ -96,7 +98,8 @@ func (x indexer) updateSetting() {
 		m.shell, _, _ = strings.Cut(path.Base(x.detail.shell), " ")
 	}
 	if len(x.branch) > 0 && m.branch != string(x.branch) {
-		if m.branch = string(x.branch); m.branch != "HEAD" {
+		m.branch = string(x.branch)
+		if m.branch != "HEAD" {
 			x.addAlone(evidence.Note, branchKey, x.branchAt)
 		}
 	}

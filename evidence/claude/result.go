@@ -90,7 +90,8 @@ func (r *result) read(w *rawjson.Walker, setting evidence.Setting) {
 }
 
 func (r *result) readSequel(notice string) {
-	if r.backgroundExit = backgroundExit(notice); !r.backgroundExit.Known {
+	r.backgroundExit = backgroundExit(notice)
+	if !r.backgroundExit.Known {
 		r.rewritten = true
 	}
 }

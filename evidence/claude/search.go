@@ -47,7 +47,8 @@ func (c *call) match(line string) (path evidence.Path, number int, text string) 
 	name, rest, _ := strings.Cut(line[drive:], ":")
 	_, _, context := rendered.Marker("-#-").Around(name)
 	number, text, ok := rendered.CutNumber(rest, ":")
-	if path = c.resolve(line[:drive] + name); !ok || context || rest[0] == ' ' || path == searched || !searched.Contains(path) {
+	path = c.resolve(line[:drive] + name)
+	if !ok || context || rest[0] == ' ' || path == searched || !searched.Contains(path) {
 		return "", 0, ""
 	}
 	return path, number, text

@@ -126,7 +126,8 @@ func (c *call) addNested(nested nestedCall, r reply) {
 		c.add(evidence.Opaque{Text: nested.source})
 	default:
 		run := newRun(c.setting, workdir.text, nested.args.member("shell").text)
-		if run.Script = command.text; workdir.kind != stringValue && workdir.kind != missingValue {
+		run.Script = command.text
+		if workdir.kind != stringValue && workdir.kind != missingValue {
 			run.Dir = ""
 		}
 		if nested.args.member("tty").kind != missingValue {
@@ -159,7 +160,8 @@ func (c *call) addTypedOf(s *script) {
 		session := nested.args.member("session_id")
 		process := session.text
 		if session.kind == sessionValue && opensShell(s.calls[session.call].args.member("cmd").text) {
-			if process = "script " + strconv.Itoa(session.call); !started[session.call] {
+			process = "script " + strconv.Itoa(session.call)
+			if !started[session.call] {
 				started[session.call] = true
 				c.addNested(s.calls[session.call], reply{process: process})
 			}
@@ -188,7 +190,8 @@ func (s *script) match(parts []string, seconds float64, replies []reply) {
 		switch r := &replies[printed.call]; printed.kind {
 		case outputValue:
 			// A command that outlasts its wait is answered with its output so far.
-			if r.output = outputOf(text, false); seconds >= 0.9*s.calls[printed.call].waitSeconds() && !r.exit.Known {
+			r.output = outputOf(text, false)
+			if seconds >= 0.9*s.calls[printed.call].waitSeconds() && !r.exit.Known {
 				r.output = unfinished(r.output)
 			}
 		case exitValue:

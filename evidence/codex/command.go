@@ -30,7 +30,8 @@ func (c *call) decodeCommand() {
 // withRecord completes a command and its reply from the record of what really ran.
 func (c *call) withRecord(run *evidence.Run, told reply) reply {
 	asked := run.Script
-	if setArgv(run, stringsOf(c.command.Get("command"))); asked != "" { // the record may hold the recorder's own prologue
+	setArgv(run, stringsOf(c.command.Get("command")))
+	if asked != "" { // the record may hold the recorder's own prologue
 		run.Script, run.Argv = asked, nil
 	}
 	if dir := evidence.ParsePath(c.command.Get("cwd").String()); dir != "" {
@@ -41,7 +42,8 @@ func (c *call) withRecord(run *evidence.Run, told reply) reply {
 	}
 	output := c.command.Get("aggregated_output")
 	r := finished(output.String(), exitOf(c.command.Get("exit_code")), false)
-	if r.output.Recorded = r.output.Recorded && output.IsString(); told.outcome == evidence.Partial || r.exit.Code == evidence.SomeFailure {
+	r.output.Recorded = r.output.Recorded && output.IsString()
+	if told.outcome == evidence.Partial || r.exit.Code == evidence.SomeFailure {
 		return reply{outcome: evidence.Partial} // it was stopped, or killed by a signal
 	}
 	r.output, r.process = fuller(r.output, told.output), told.process
@@ -59,7 +61,8 @@ func (c *call) addRun(run evidence.Run, r reply) {
 // decodeTyping reads text sent to a running command. With none, the call only waits.
 func (c *call) decodeTyping() {
 	if chars := c.args.Get("chars").String(); chars != "" {
-		if c.event.Outcome = replyOf(c.output).outcome; c.event.Outcome == evidence.Failure {
+		c.event.Outcome = replyOf(c.output).outcome
+		if c.event.Outcome == evidence.Failure {
 			c.event.Outcome = evidence.Success // the status is the process's, not the text's
 		}
 		c.addTyped(strconv.FormatInt(c.args.Get("session_id").Int(), 10), chars)

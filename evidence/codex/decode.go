@@ -85,7 +85,8 @@ func itemOf(payload jsontree.Node) jsontree.Node {
 func (c *call) add(actions ...evidence.Action) { c.event.Actions = append(c.event.Actions, actions...) }
 
 func (c *call) decode() {
-	if c.event.Tool = c.name; !c.output.Exists() && !c.command.Exists() && len(c.patches) == 0 {
+	c.event.Tool = c.name
+	if !c.output.Exists() && !c.command.Exists() && len(c.patches) == 0 {
 		c.event.Outcome = evidence.Unknown
 	}
 	switch c.tool {
@@ -115,7 +116,8 @@ func (c *call) decodeForeign(result string) {
 
 func (c *call) decodeAlone(key string, payload jsontree.Node) {
 	item := itemOf(payload)
-	switch c.event.Tool = key; key {
+	c.event.Tool = key
+	switch key {
 	case headKey:
 		git := item.Get("git")
 		c.add(evidence.Head{Dir: c.setting.Dir, Commit: git.Get("commit_hash").String(), Branch: git.Get("branch").String()})

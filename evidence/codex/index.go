@@ -165,12 +165,15 @@ func (x indexer) addScript(entry evidence.Entry, source string) {
 		}
 		uncertain = uncertain || call.mayHaveRun()
 	}
-	if m.script = ""; strings.Contains(source, "apply_patch") {
+	m.script = ""
+	if strings.Contains(source, "apply_patch") {
 		m.script = entry.Key
 	}
 	x.index.Setting.Variant = m.String()
-	if x.add(entry); uncertain {
-		if entry.Role, entry.Key = evidence.Note, uncertainKey; entry.Identity != "" {
+	x.add(entry)
+	if uncertain {
+		entry.Role, entry.Key = evidence.Note, uncertainKey
+		if entry.Identity != "" {
 			entry.Identity += " " + uncertainKey
 		}
 		x.add(entry)

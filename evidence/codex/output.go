@@ -57,7 +57,8 @@ func replyOf(output jsontree.Node) reply {
 		exit = evidence.Exited(0)
 	}
 	r := finished(body, exit, cut)
-	if r.process = process; process != "" {
+	r.process = process
+	if process != "" {
 		r.output = unfinished(r.output)
 	}
 	return r
@@ -136,7 +137,8 @@ func throughTerminal(output evidence.Output, certain bool) evidence.Output {
 	if crlf := strings.Count(all, "\r\n"); !certain && (crlf == 0 || crlf < strings.Count(all, "\n")) {
 		return output
 	}
-	if output.Hidden |= evidence.LineEndings; certain {
+	output.Hidden |= evidence.LineEndings
+	if certain {
 		output.Text, output.Tail = strings.ReplaceAll(output.Text, "\r\n", "\n"), strings.ReplaceAll(output.Tail, "\r\n", "\n")
 	}
 	return output

@@ -50,7 +50,8 @@ func readScript(source string) *script {
 		return s
 	}
 	js.Walk(visitor(s.noteMutation), tree)
-	if s.block(tree.List); s.steps > maxSteps {
+	s.block(tree.List)
+	if s.steps > maxSteps {
 		return &script{unreadable: true}
 	}
 	return s
@@ -173,7 +174,8 @@ func (s *script) forOf(loop *js.ForOfStmt) {
 		return
 	}
 	for _, element := range list.elements {
-		if s.bind(declared.List[0].Binding, element); s.steps <= maxSteps {
+		s.bind(declared.List[0].Binding, element)
+		if s.steps <= maxSteps {
 			s.block(loop.Body.List)
 		}
 	}
@@ -205,7 +207,8 @@ func (s *script) skim(node js.INode) {
 }
 
 func (s *script) eval(e js.IExpr) value {
-	if s.steps++; s.steps > maxSteps {
+	s.steps++
+	if s.steps > maxSteps {
 		return value{}
 	}
 	switch e := e.(type) {
@@ -250,7 +253,8 @@ func (s *script) eval(e js.IExpr) value {
 func (s *script) array(e *js.ArrayExpr) value {
 	list := value{kind: arrayValue}
 	for _, element := range e.List {
-		if list.elements = append(list.elements, s.eval(element.Value)); element.Spread {
+		list.elements = append(list.elements, s.eval(element.Value))
+		if element.Spread {
 			list.kind = unknownValue
 		}
 	}
@@ -261,7 +265,8 @@ func (s *script) object(e *js.ObjectExpr) value {
 	object := value{kind: objectValue, members: map[string]value{}}
 	for _, property := range e.List {
 		key := s.key(property.Name)
-		if object.members[key] = s.eval(property.Value); key == "" {
+		object.members[key] = s.eval(property.Value)
+		if key == "" {
 			object.kind = unknownValue
 		}
 	}

@@ -65,7 +65,8 @@ func (s *script) callMethod(list value, method string, e *js.CallExpr) value {
 	}
 	joined := value{kind: stringValue}
 	for i, element := range list.elements {
-		if s.steps += 1 + len(joined.text)>>16; s.steps > maxSteps {
+		s.steps += 1 + len(joined.text)>>16
+		if s.steps > maxSteps {
 			break
 		}
 		if i > 0 {
@@ -80,7 +81,8 @@ func (s *script) callMethod(list value, method string, e *js.CallExpr) value {
 func (s *script) each(list value, function *js.ArrowFunc) value {
 	mapped := value{kind: arrayValue}
 	for i, element := range list.elements {
-		if s.steps++; s.steps > maxSteps {
+		s.steps++
+		if s.steps > maxSteps {
 			break
 		}
 		parameters := value{kind: arrayValue, elements: []value{element, {kind: scalarValue, text: strconv.Itoa(i)}}}

@@ -78,7 +78,8 @@ func TestImagesBelongToTheirPrompt(t *testing.T) {
 	if got := find("first"); len(got) > 0 {
 		t.Errorf("another prompt's images: %+v", got)
 	}
-	if side[rewindBackups+kept] = "rotten"; !slices.Equal(find("second"), []evidence.Action{hash}) {
+	side[rewindBackups+kept] = "rotten"
+	if !slices.Equal(find("second"), []evidence.Action{hash}) {
 		t.Error("a damaged backup was used")
 	}
 }

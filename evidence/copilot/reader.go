@@ -154,7 +154,8 @@ func callOf(result jsontree.Node, setting *evidence.Setting) string {
 	}
 	notes, shell := notesOf(*setting), running+status.shell
 	call = cmp.Or(notes.Get(shell), call)
-	if notes.Set(shell, call); status.ended {
+	notes.Set(shell, call)
+	if status.ended {
 		notes.Del(shell)
 	}
 	setting.Variant = notes.Encode()

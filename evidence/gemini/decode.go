@@ -191,7 +191,8 @@ func (c *call) shellText() string {
 	if notice := firstLine(text); strings.HasPrefix(notice, "Output too large") {
 		_, file, _ := strings.Cut(notice, "see: ")
 		var ok bool
-		if text, ok = toolcall.Spilled(Reader{}, c.side, file); !ok {
+		text, ok = toolcall.Spilled(Reader{}, c.side, file)
+		if !ok {
 			text = strings.TrimPrefix(c.text[len(notice):], "\n")
 		}
 	}

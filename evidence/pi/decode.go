@@ -62,7 +62,8 @@ func decodeCall(message jsontree.Node, parts []evidence.Part, event *evidence.Ev
 	requests := 0
 	for block := range message.Get("content").All() {
 		if block.Get("type").Is("toolCall") {
-			if requests++; block.Get("id").String() == parts[0].Key {
+			requests++
+			if block.Get("id").String() == parts[0].Key {
 				c.Call = newCall(block, parts[0].Setting.Dir)
 			}
 		}
@@ -140,7 +141,8 @@ func (c *call) edit() []evidence.Action {
 	for each := range list.All() {
 		add(each)
 	}
-	if add(c.Args); len(edit.Replacements) == 0 {
+	add(c.Args)
+	if len(edit.Replacements) == 0 {
 		return []evidence.Action{c.Unclear()}
 	}
 	if c.outcome == evidence.Denied && toolcall.Mentions(c.text, "Could not find", " occurrences of ", " overlap in ") {

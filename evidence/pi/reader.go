@@ -137,7 +137,8 @@ func indexCalls(message jsontree.Node, entry evidence.Entry, index *evidence.Ind
 	}
 	identity, place := entry.Identity, 0
 	for block := range message.Get("content").All() {
-		if place++; block.Get("type").Is("toolCall") {
+		place++
+		if block.Get("type").Is("toolCall") {
 			entry.Key, entry.Identity = block.Get("id").String(), identity+" "+strconv.Itoa(place)
 			newCall(block, index.Setting.Dir).Index(entry, index)
 		}

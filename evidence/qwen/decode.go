@@ -138,7 +138,8 @@ func window(text string, hidden evidence.Hidden) []evidence.View {
 func (c *call) change() []evidence.Action {
 	before, after := c.display.Get("originalContent"), c.display.Get("newContent")
 	write := evidence.Write{Path: c.Path, Rules: evidence.WriteRules{Keeps: evidence.BOM | evidence.Encoding, Endings: evidence.AnyCRLF}}
-	if write.Created = strings.HasPrefix(c.text, "Successfully created") || strings.HasPrefix(c.text, "Created new file"); write.Created {
+	write.Created = strings.HasPrefix(c.text, "Successfully created") || strings.HasPrefix(c.text, "Created new file")
+	if write.Created {
 		write.Hidden = newFileHides(c.Path)
 	}
 	var actions []evidence.Action
@@ -191,10 +192,12 @@ func preview(text string, hidden evidence.Hidden) []evidence.View {
 		return []evidence.View{evidence.WholeView(text, hidden)}
 	}
 	var views []evidence.View
-	if head = toolcall.WholeLines(head); head != "" {
+	head = toolcall.WholeLines(head)
+	if head != "" {
 		views = append(views, evidence.View{Text: head, First: 1, Hidden: hidden})
 	}
-	if _, tail, _ = strings.Cut(tail, "\n"); tail != "" {
+	_, tail, _ = strings.Cut(tail, "\n")
+	if tail != "" {
 		views = append(views, evidence.View{Text: tail, AtEnd: true, Hidden: hidden})
 	}
 	return views

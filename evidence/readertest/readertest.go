@@ -36,7 +36,8 @@ func (s Source) Index(reader evidence.Reader) Indexed {
 	}}
 	index := evidence.Index{Setting: reader.Begin(s.Path, x.side)}
 	for line := range bytes.Lines(s.Lines) {
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
 			continue
 		}
 		if err := reader.Index(line, &index); err != nil {

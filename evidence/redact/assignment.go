@@ -35,7 +35,8 @@ func nameStrength(name string) strength {
 	case (ends("_id", "author", "publickey", "public_key") || strings.HasSuffix(name, "Id")) && !strings.Contains(strings.ToLower(name), "secret"):
 		return plainName
 	case ends("key"):
-		if name = strings.TrimRight(name[:len(name)-len("key")], "_-."); ends("api", "secret", "access", "private", "signing", "encryption", "master", "license") {
+		name = strings.TrimRight(name[:len(name)-len("key")], "_-.")
+		if ends("api", "secret", "access", "private", "signing", "encryption", "master", "license") {
 			return strongName
 		}
 	}
@@ -125,7 +126,8 @@ func valueAfter(text string, nameEnd int, flag bool) (assigned, bool) {
 		value.span, value.quoted = readValue(text, value.end+len(" = "))
 	}
 	if end := strings.Index(text[value.start:value.end], "</"); value.operator == ">" {
-		if value.end = value.start + end; end < 0 {
+		value.end = value.start + end
+		if end < 0 {
 			value.end, value.operator = value.start, ","
 		}
 	}

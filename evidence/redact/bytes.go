@@ -82,7 +82,8 @@ func occurrences(text, word string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for from := 0; ; from++ {
 			at := strings.Index(text[from:], word)
-			if from += at; at < 0 || !yield(from) {
+			from += at
+			if at < 0 || !yield(from) {
 				return
 			}
 		}

@@ -38,7 +38,8 @@ func findEncoded(text string, search func(string) []Finding) []Finding {
 func decodeText(run string) (string, bool) {
 	var head [12]byte
 	if hexBytes.all(run) {
-		if hex.Decode(head[:8], []byte(run[:16])); printable(head[:8]) {
+		hex.Decode(head[:8], []byte(run[:16]))
+		if printable(head[:8]) {
 			decoded, _ := hex.DecodeString(run[:len(run)&^1])
 			return string(decoded), true
 		}
@@ -76,7 +77,8 @@ func findEscaped(text string, search func(string) []Finding) []Finding {
 				continue
 			}
 			start := bareBytes.start(text, at, min(at-done, longestValue))
-			if done = bareBytes.end(text, at, longestValue); done-start < shortestEscaped {
+			done = bareBytes.end(text, at, longestValue)
+			if done-start < shortestEscaped {
 				continue
 			}
 			// The name that a value is assigned to may stand before the word.

@@ -24,7 +24,8 @@ func (r Redactor) RedactAll(contents []string) []Result {
 		if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
 			content, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().String(content) // bad units become U+FFFD
 		}
-		if results[i].Text = content; len(contents) > 1 {
+		results[i].Text = content
+		if len(contents) > 1 {
 			secrets = append(secrets, r.Secrets(content)...)
 		}
 	}

@@ -57,7 +57,8 @@ func keyBodyEnd(text string, from int) int {
 			break
 		}
 		if line := text[from+start : from+stop]; !wordy(line) {
-			if end = from + stop; len(line) >= 2*keyLine-4 {
+			end = from + stop
+			if len(line) >= 2*keyLine-4 {
 				gap = 2 * keyGap
 			}
 		}

@@ -17,7 +17,8 @@ func Hunks(unified string) ([]evidence.Hunk, error) {
 	var hunks []evidence.Hunk
 	for lines := strings.Split(strings.TrimSuffix(unified, "\n"), "\n"); len(lines) > 0; {
 		line := lines[0]
-		if lines = lines[1:]; !strings.HasPrefix(line, "@@ -") {
+		lines = lines[1:]
+		if !strings.HasPrefix(line, "@@ -") {
 			if len(hunks) > 0 && line != "" {
 				return nil, ErrHunk
 			}

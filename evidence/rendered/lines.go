@@ -49,7 +49,8 @@ func CutNumber(line string, separators ...string) (number int, text string, ok b
 	}
 	number, _ = strconv.Atoi(line[:digits])
 	for _, separator := range separators {
-		if text, ok = strings.CutPrefix(line[digits:], separator); ok {
+		text, ok = strings.CutPrefix(line[digits:], separator)
+		if ok {
 			return number, text, true
 		}
 	}
@@ -71,7 +72,8 @@ func leadingDigits(s string) int {
 // last piece, and shows the pieces from first on, of total, joined again.
 func Pieces(joined string, first, total int, hidden evidence.Hidden) evidence.View {
 	view := evidence.View{Text: joined, First: first, Breaks: max(total-1, 0), Hidden: hidden}
-	if view.AtEnd = first+strings.Count(joined, "\n") == total; !view.AtEnd {
+	view.AtEnd = first+strings.Count(joined, "\n") == total
+	if !view.AtEnd {
 		view.Text += "\n"
 	}
 	return view

@@ -14,7 +14,8 @@ type Marker string
 func (m Marker) CutPrefix(text string) (digits, rest string, ok bool) {
 	for pattern := string(m); ; {
 		literal, more, numbered := strings.Cut(pattern, "#")
-		if text, ok = strings.CutPrefix(text, literal); !ok {
+		text, ok = strings.CutPrefix(text, literal)
+		if !ok {
 			return "", "", false
 		}
 		if !numbered {

@@ -39,7 +39,8 @@ func TestOutput(t *testing.T) {
 		"[a[1 cut]b[2 cut]":    {Text: "[a", Cut: true},
 		"a[1 cut]b<1 of two>c": {Text: "a", Tail: "b<1 of two>c", Cut: true},
 	} {
-		if want.Recorded = true; Output(text, 0, "[# cut]", "<# of #>") != want {
+		want.Recorded = true
+		if Output(text, 0, "[# cut]", "<# of #>") != want {
 			t.Errorf("%q: got %+v", text, Output(text, 0, "[# cut]", "<# of #>"))
 		}
 	}

@@ -68,10 +68,12 @@ func ParseReport(text, command, shown string) (report Report, ok bool) {
 	if rest, clean := strings.CutSuffix(body, "\nError: (none)"); clean {
 		body = rest
 	}
-	if report.Stopped = signal != ""; !report.Stopped {
+	report.Stopped = signal != ""
+	if !report.Stopped {
 		report.Exit = evidence.Exited(code)
 	}
-	if report.Output += body; report.Output == "(empty)" {
+	report.Output += body
+	if report.Output == "(empty)" {
 		report.Output = ""
 	}
 	return report, true

@@ -43,7 +43,8 @@ func WithoutCutLines(view evidence.View, mark string) []evidence.View {
 	for {
 		before, after, cut := strings.Cut(view.Text, mark+"\n")
 		if !cut {
-			if before, cut = strings.CutSuffix(view.Text, mark); !cut {
+			before, cut = strings.CutSuffix(view.Text, mark)
+			if !cut {
 				break
 			}
 		}

@@ -32,7 +32,8 @@ func Tail(file, pattern string) (tail string, ok bool) {
 // SideName names a side file by the tail of its path that matches one of the patterns.
 func SideName(file string, patterns ...string) (name string, ok bool) {
 	for _, pattern := range patterns {
-		if name, ok = Tail(file, pattern); ok {
+		name, ok = Tail(file, pattern)
+		if ok {
 			return name, true
 		}
 	}

@@ -113,7 +113,8 @@ func TestLenientAndUnknownAppliers(t *testing.T) {
 	} {
 		disk := exactFiles(map[string]string{"a": c.before})
 		effects, err := Envelope(evidence.Envelope{Dir: root, Patch: beginPatch + "\n" + c.body + endPatch, Rules: evidence.EnvelopeRules{Applier: c.applier}}, disk)
-		if disk.apply(effects); err != nil || !maps.Equal(disk.contents(), map[string]string{"a": c.want}) {
+		disk.apply(effects)
+		if err != nil || !maps.Equal(disk.contents(), map[string]string{"a": c.want}) {
 			t.Errorf("%q: got %q, %v, want %q", c.body, disk.contents(), err, c.want)
 		}
 	}

@@ -36,7 +36,8 @@ func replaceCascading(content string, r evidence.Replacement, _ *evidence.Edit) 
 	}
 	if span != replacement {
 		replaced, err := replaceLiteral(body, evidence.Replacement{Old: span, New: replacement, All: true}, &evidence.Edit{})
-		if body = replaced.content; err != nil {
+		body = replaced.content
+		if err != nil {
 			return result{}, err
 		}
 	}
@@ -155,7 +156,8 @@ func (s *search) similarity(block, wanted []string) float64 {
 	}
 	for i := 1; i <= inner; i++ {
 		a, b := units(trim(block[i])), units(trim(wanted[i]))
-		if s.spent += len(a) * len(b); s.spent > maxComparisons {
+		s.spent += len(a) * len(b)
+		if s.spent > maxComparisons {
 			s.tooCostly = true
 			return 0
 		}

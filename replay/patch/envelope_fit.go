@@ -73,13 +73,15 @@ func indexLines(lines, pattern []string, form func(string) string) int {
 		return matched
 	}
 	for i, line := range pattern {
-		if wanted[i] = form(line); i > 0 {
+		wanted[i] = form(line)
+		if i > 0 {
 			fallback[i] = advance(fallback[i-1], wanted[i])
 		}
 	}
 	matched := 0
 	for i, line := range lines {
-		if matched = advance(matched, form(line)); matched == len(pattern) {
+		matched = advance(matched, form(line))
+		if matched == len(pattern) {
 			return i + 1 - matched
 		}
 	}
@@ -108,7 +110,8 @@ func (f *finder) place(hunks []hunk, appendAt int) ([]placement, error) {
 		p := placement{at: appendAt, hunk: h, old: h.side('-'), new: h.side('+')}
 		if len(p.old) > 0 {
 			var ok bool
-			if p.at, ok = f.find(p.old, cursor, h.atEnd); !ok && p.old[len(p.old)-1] == "" {
+			p.at, ok = f.find(p.old, cursor, h.atEnd)
+			if !ok && p.old[len(p.old)-1] == "" {
 				p.old, p.new = withoutEmptyLast(p.old), withoutEmptyLast(p.new)
 				p.at, ok = f.find(p.old, cursor, h.atEnd)
 			}

@@ -22,7 +22,8 @@ func parseLenient(patch string) ([]section, error) {
 	var sections []section
 	for lines = lines[begin+1 : end]; len(lines) > 0; {
 		s, rest, ok := lenientSection(lines)
-		if lines = rest; ok {
+		lines = rest
+		if ok {
 			sections = append(sections, s)
 		}
 	}
@@ -38,7 +39,8 @@ func lenientSection(lines []string) (s section, rest []string, ok bool) {
 			s = section{operation: op, path: trim(path)}
 		}
 	}
-	if rest = lines[1:]; s.path == "" {
+	rest = lines[1:]
+	if s.path == "" {
 		return s, rest, false
 	}
 	if len(rest) > 0 && s.operation == updateFile {

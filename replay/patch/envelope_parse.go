@@ -76,7 +76,8 @@ func (g grammar) parse(patch string) ([]section, error) {
 				s.added = append(s.added, rest[0][1:])
 			}
 		case updateFile:
-			if rest, ok = g.update(&s, rest); !ok {
+			rest, ok = g.update(&s, rest)
+			if !ok {
 				return nil, ErrMalformed
 			}
 		}
@@ -90,7 +91,8 @@ func (g grammar) parse(patch string) ([]section, error) {
 func (g grammar) body(patch string) ([]string, bool) {
 	lines := strings.Split(strings.TrimSpace(patch), "\n")
 	for i, line := range lines {
-		if lines[i] = strings.TrimSuffix(line, "\r"); g.padded {
+		lines[i] = strings.TrimSuffix(line, "\r")
+		if g.padded {
 			lines[i] = strings.TrimSuffix(lines[i], "\r")
 		}
 	}

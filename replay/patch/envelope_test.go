@@ -43,7 +43,8 @@ func TestEnvelope(t *testing.T) {
 	} {
 		disk := exactFiles(tree{"f": c.before})
 		effects, err := Envelope(enveloped(c.body, c.rules), disk)
-		if disk.apply(effects); !errors.Is(err, c.err) || !maps.Equal(disk.contents(), c.want) {
+		disk.apply(effects)
+		if !errors.Is(err, c.err) || !maps.Equal(disk.contents(), c.want) {
 			t.Errorf("%s: got %q, %v; want %q, %v", c.name, disk.contents(), err, c.want, c.err)
 		}
 		if stopped := new(FileError); errors.Is(err, ErrConflict) && (!errors.As(err, &stopped) || !root.Resolve("f").Contains(stopped.Path)) {

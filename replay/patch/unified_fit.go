@@ -73,7 +73,8 @@ func fitHunks(content string, hunks []*gitdiff.TextFragment, git bool) (r result
 		for fuzz, whole := 1, b; !found && !git && fuzz <= maxFuzz; fuzz++ {
 			var skipped int
 			b, skipped = whole.fuzzed(fuzz)
-			if at, found = b.nearest(lines, floor, guess+skipped); found {
+			at, found = b.nearest(lines, floor, guess+skipped)
+			if found {
 				named, b.trailing, r.doubt = named+skipped, 0, text.UncertainEdit
 			}
 		}

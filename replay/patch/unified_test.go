@@ -46,7 +46,8 @@ func TestUnified(t *testing.T) {
 		disk := exactFiles(c.before)
 		c.options.Dir = root
 		effects, err := Unified(c.diff, c.options, disk)
-		if disk.apply(effects); !errors.Is(err, c.err) || !maps.Equal(disk.contents(), c.want) {
+		disk.apply(effects)
+		if !errors.Is(err, c.err) || !maps.Equal(disk.contents(), c.want) {
 			t.Errorf("%s: got %q, %v; want %q, %v", c.name, disk.contents(), err, c.want, c.err)
 		}
 	}

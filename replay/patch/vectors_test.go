@@ -37,7 +37,8 @@ func TestVectors(t *testing.T) {
 				}
 				disk := exactFiles(v.Before)
 				effects, err := Envelope(evidence.Envelope{Dir: root, Patch: v.Patch, Rules: evidence.EnvelopeRules{Applier: applier}}, disk)
-				if disk.apply(effects); (err == nil) != v.OK || !maps.Equal(disk.contents(), v.After) {
+				disk.apply(effects)
+				if (err == nil) != v.OK || !maps.Equal(disk.contents(), v.After) {
 					t.Errorf("%s: %q on %q\n got %q, %v\nwant %q, ok %v", v.Name, v.Patch, v.Before, disk.contents(), err, v.After, v.OK)
 				}
 			}

@@ -31,7 +31,8 @@ func (sh *shell) arithmetic(expr syntax.ArithmExpr) (int64, bool) {
 
 // number reads a constant, or a variable that holds one.
 func (sh *shell) number(word string) (int64, bool) {
-	if word = strings.TrimSpace(word); syntax.ValidName(word) {
+	word = strings.TrimSpace(word)
+	if syntax.ValidName(word) {
 		word = strings.TrimSpace(sh.scalar(word))
 	}
 	if word == "" {
@@ -99,11 +100,13 @@ func (sh *shell) binaryArithmetic(expr *syntax.BinaryArithm) (n int64, ok bool) 
 	y, yKnown := sh.arithmetic(expr.Y)
 	op := expr.Op.String()
 	bare, assigns := strings.CutSuffix(op, "=")
-	if assigns = assigns && !strings.Contains(" = ! < > ", " "+bare+" "); assigns {
+	assigns = assigns && !strings.Contains(" = ! < > ", " "+bare+" ")
+	if assigns {
 		op = bare
 	}
 	n, ok = calculate(op, x, y)
-	if ok = ok && xKnown && yKnown; assigns {
+	ok = ok && xKnown && yKnown
+	if assigns {
 		return sh.assignNumber(expr.X, n, ok)
 	}
 	return n, ok

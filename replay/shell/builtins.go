@@ -87,7 +87,8 @@ func (c *command) cd() evidence.Exit {
 	if worked == no {
 		return c.statusOf(outcome{yes})
 	}
-	if c.pwd, c.dir, c.shaky = logical, physical, worked == unsure && !c.expect.Known; succeeded(c.expect) == no {
+	c.pwd, c.dir, c.shaky = logical, physical, worked == unsure && !c.expect.Known
+	if succeeded(c.expect) == no {
 		c.pwd, c.dir = before, c.resolve(string(before))
 	}
 	c.set("OLDPWD", c.shown(before, "$OLDPWD"))
@@ -142,7 +143,8 @@ func (c *command) setOptions() evidence.Exit {
 	for args := c.args; len(args) > 0; args = args[1:] {
 		arg := args[0]
 		if arg == "--" || arg == "" || arg[0] != '-' && arg[0] != '+' {
-			if c.params = args; arg == "--" {
+			c.params = args
+			if arg == "--" {
 				c.params = args[1:]
 			}
 			break
@@ -239,7 +241,8 @@ func (c *command) getopts() evidence.Exit {
 
 func (c *command) trap() evidence.Exit {
 	if len(c.args) > 1 && (slices.Contains(c.args[1:], "EXIT") || slices.Contains(c.args[1:], "0")) {
-		if c.atExit = c.args[0]; c.atExit == "-" {
+		c.atExit = c.args[0]
+		if c.atExit == "-" {
 			c.atExit = ""
 		} else if !c.certain() {
 			c.atExit = "[ \"$_\" ] && {\n" + c.atExit + "\n}"

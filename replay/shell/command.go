@@ -208,7 +208,8 @@ func (c *command) call(full bool) world.Call {
 			call.Args = append(call.Args, world.Arg{Value: spelled(arg), Known: spelled(arg) != "…"})
 		}
 	}
-	if call.Stdin = (chunk{}).asText(); full && c.in != nil && !c.in.reading {
+	call.Stdin = (chunk{}).asText()
+	if full && c.in != nil && !c.in.reading {
 		call.Stdin = joinText(c.in.chunks)
 	}
 	return call
@@ -246,7 +247,8 @@ func spelledOut(call *syntax.CallExpr) bool {
 
 // chatter is the output of a program that may print anything on either stream.
 func (c *command) chatter(out chunk) {
-	if c.show(out); c.err != c.out {
+	c.show(out)
+	if c.err != c.out {
 		c.err.add(c.shell, chunk{by: c})
 	}
 	if c.err == &c.terminal {

@@ -72,7 +72,8 @@ func (sh *shell) refusedByZsh(call *syntax.CallExpr) bool {
 		if slices.ContainsFunc(sh.shellComplaints(), func(complaint string) bool {
 			return strings.HasSuffix(complaint, "no matches found: "+typed) || equals && name != "" && strings.HasSuffix(complaint, ": "+name+" not found")
 		}) && (equals || sh.onlyUse(typed)) {
-			if sh.refusalFound = true; equals || builtinFor(call.Args[0].Lit()) != nil {
+			sh.refusalFound = true
+			if equals || builtinFor(call.Args[0].Lit()) != nil {
 				sh.leaving = exiting
 			}
 			return true

@@ -57,7 +57,8 @@ func (sh *shell) choose(holds answer, then, otherwise func()) {
 		if leaving != 0 && sh.leaving == 0 {
 			sh.state, after, sh.leaving, leaving = after, sh.state, leaving, 0
 		}
-		if sh.rejoin(after); leaving != 0 {
+		sh.rejoin(after)
+		if leaving != 0 {
 			sh.leaving = leaving
 		}
 		if sh.status != status {
@@ -82,7 +83,8 @@ func (sh *shell) caseClause(subject string, items []*syntax.CaseItem, expect evi
 					sh.list(items[j].Stmts, expect)
 					return
 				}
-				if sh.list(items[j].Stmts, evidence.Exit{}); items[j].Op != syntax.Fallthrough {
+				sh.list(items[j].Stmts, evidence.Exit{})
+				if items[j].Op != syntax.Fallthrough {
 					sh.caseClause(subject, items[j+1:], evidence.Exit{})
 					return
 				}
@@ -110,11 +112,13 @@ func (sh *shell) loop(body []*syntax.Stmt, next func() answer) {
 		sh.round(body)
 		status = sh.status
 	}
-	if sh.loops--; sh.leaving == 0 {
+	sh.loops--
+	if sh.leaving == 0 {
 		sh.status = status
 	}
 	levels := sh.levels
-	if sh.arrive(breaking); levels > 1 {
+	sh.arrive(breaking)
+	if levels > 1 {
 		sh.levels--
 	}
 }
@@ -149,11 +153,13 @@ func (sh *shell) forClause(clause *syntax.ForClause) {
 			if step != nil {
 				sh.arithmetic(step)
 			}
-			if step = header.Post; header.Cond == nil {
+			step = header.Post
+			if header.Cond == nil {
 				return yes
 			}
 			holds := sh.holds(header.Cond)
-			if sh.steps++; holds == unsure && step != nil {
+			sh.steps++
+			if holds == unsure && step != nil {
 				sh.branch(func() { sh.arithmetic(step) })
 			}
 			return holds
@@ -192,7 +198,8 @@ func (sh *shell) forEach(name string, items []string, body []*syntax.Stmt) {
 			unlistedRounds()
 			return no
 		}
-		if done++; done > maxIterations || sh.steps >= maxSteps || sh.mayLeave&breaking != 0 && done > 9 {
+		done++
+		if done > maxIterations || sh.steps >= maxSteps || sh.mayLeave&breaking != 0 && done > 9 {
 			sh.set(name, hole(anything, "$"+name))
 			return unsure
 		}
@@ -238,7 +245,8 @@ func (sh *shell) define(decl *syntax.FuncDecl) {
 	if sh.functions == nil {
 		sh.functions = map[string]*syntax.Stmt{}
 	}
-	if sh.status = success; decl.Name != nil {
+	sh.status = success
+	if decl.Name != nil {
 		sh.functions[decl.Name.Value] = decl.Body
 	}
 }

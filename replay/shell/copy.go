@@ -60,7 +60,8 @@ func (c *command) attempt(t transfer, line *flags.Line, feasible answer, o *outc
 		worked = min(worked, unsure)
 	}
 	if kind := c.kind(c.resolveLink(t.to)); line.Has("niu") && c.name != "ln" && kind != world.Absent && kind != world.Folder {
-		if o.add(unsure); line.Has("n") && kind != world.Unknown {
+		o.add(unsure)
+		if line.Has("n") && kind != world.Unknown {
 			return no
 		}
 		worked = min(worked, unsure)

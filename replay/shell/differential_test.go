@@ -56,7 +56,8 @@ func TestAgainstBash(t *testing.T) {
 			result := newTask(run, Machine{Disk: base, Root: tr.root, Outcome: evidence.Success}).model()
 			base.Apply(result.Effects...)
 			faults, seen := tr.wrongFacts(result.Effects)
-			if faults = append(faults, tr.wrongFiles(base, result.Effects, strings.Contains(record, "hidden"))...); len(faults) > 0 {
+			faults = append(faults, tr.wrongFiles(base, result.Effects, strings.Contains(record, "hidden"))...)
+			if len(faults) > 0 {
 				t.Errorf("seed %d, %s, exit %d:\n%s\n→ %s", seed, record, run.Exit.Code, run.Script, strings.Join(faults, "\n→ "))
 				t.Logf("output: %q", run.Output.Text)
 				break

@@ -176,7 +176,8 @@ func (c *command) chmod() evidence.Exit {
 			}
 			return true
 		}
-		if set(path, "", c.kind(path)); recursive && changes {
+		set(path, "", c.kind(path))
+		if recursive && changes {
 			c.walk(path, set)
 		}
 	}

@@ -146,7 +146,8 @@ func (c *command) awk() evidence.Exit {
 	program := strings.ReplaceAll(line.Operands[0], " ", "")
 	if line.Has("i") || strings.ContainsAny(program, ">|(") && awkWrites().MatchString(line.Operands[0]) {
 		c.unmodelled = append(c.unmodelled, c.name)
-		if c.doubtNamed(spelled(line.Operands[0])); line.Has("i") {
+		c.doubtNamed(spelled(line.Operands[0]))
+		if line.Has("i") {
 			for _, name := range line.Operands[1:] {
 				c.doubtTarget(name)
 			}

@@ -59,7 +59,8 @@ func (c *command) find() evidence.Exit {
 	if len(f.roots) == 0 {
 		f.roots = []string{"."}
 	}
-	if f.expression = f.or(); f.broken || len(f.rest) > 0 {
+	f.expression = f.or()
+	if f.broken || len(f.rest) > 0 {
 		return f.unreadable()
 	}
 	if !f.prints && !f.acts {
@@ -134,7 +135,8 @@ func (f *finder) search() {
 			if doubtful != "" && strings.HasPrefix(v.name, doubtful) {
 				v.reached = unsure
 			}
-			if f.pruned = no; depth >= f.minDepth && f.expression(v) != no {
+			f.pruned = no
+			if depth >= f.minDepth && f.expression(v) != no {
 				met++
 			}
 			if f.pruned == unsure && v.reached == yes {
@@ -157,7 +159,8 @@ func (f *finder) search() {
 func both(first, second predicate) predicate {
 	return func(v visit) answer {
 		held := first(v)
-		if v.reached = min(v.reached, held); held == no {
+		v.reached = min(v.reached, held)
+		if held == no {
 			return no
 		}
 		return min(held, second(v))
@@ -207,7 +210,8 @@ func (f *finder) primary() predicate {
 	case "(", "!", "-not":
 		f.nesting++
 		defer func() { f.nesting-- }()
-		if f.broken = f.broken || f.nesting > maxDepth; f.broken {
+		f.broken = f.broken || f.nesting > maxDepth
+		if f.broken {
 			return always(unsure)
 		} else if word != "(" {
 			return negated(f.primary())
@@ -221,7 +225,8 @@ func (f *finder) primary() predicate {
 		return f.typeTest(f.next())
 	case "-maxdepth", "-mindepth":
 		depth, err := strconv.Atoi(f.next())
-		if f.broken = f.broken || err != nil; word == "-maxdepth" {
+		f.broken = f.broken || err != nil
+		if word == "-maxdepth" {
 			f.maxDepth = depth
 		} else {
 			f.minDepth = depth

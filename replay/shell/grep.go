@@ -44,14 +44,16 @@ func (c *command) grep() evidence.Exit {
 		spec = ripgrepFlags
 	}
 	s.Line = spec.Parse(slices.DeleteFunc(slices.Clone(c.args), func(arg string) bool { return arg == "--color=never" }))
-	if s.patterns, s.files = s.Values('e'), s.Operands; !s.Has("ef") && len(s.files) > 0 {
+	s.patterns, s.files = s.Values('e'), s.Operands
+	if !s.Has("ef") && len(s.files) > 0 {
 		s.patterns, s.files = s.files[:1], s.files[1:]
 	}
 	if s.Unknown {
 		return c.unmodelledOutput()
 	}
 	c.mayStall()
-	if s.recursive = s.Has("rR") || s.ripgrep && (len(s.files) > 0 || c.in == nil); s.recursive || len(s.files) > 1 || s.Has("lL") || !allKnown(s.files) {
+	s.recursive = s.Has("rR") || s.ripgrep && (len(s.files) > 0 || c.in == nil)
+	if s.recursive || len(s.files) > 1 || s.Has("lL") || !allKnown(s.files) {
 		return s.manyFiles()
 	}
 	return s.oneStream()
@@ -75,7 +77,8 @@ func (s *search) oneStream() evidence.Exit {
 	case !s.Has("nABC"):
 		out = s.addingBreak(through(in, transcript.Window{Sieved: true}, keepingHoles(in, out, s.selected)))
 	}
-	if s.show(out); s.conditions == 0 && !s.options.errexit || s.expect.Known {
+	s.show(out)
+	if s.conditions == 0 && !s.options.errexit || s.expect.Known {
 		return evidence.Exit{}
 	}
 	data, exact := joinText(in).Exact()
@@ -170,14 +173,16 @@ func (s *search) matchingFiles() string {
 		found := yes
 		if !s.Has("f") {
 			data, whole := s.disk.Read(path).Whole()
-			if found = s.any(data); !whole && (found == no || s.Has("v")) {
+			found = s.any(data)
+			if !whole && (found == no || s.Has("v")) {
 				found = unsure
 			}
 		}
 		if s.Has("L") {
 			found = found.not()
 		}
-		if found = min(found, searched); found == yes {
+		found = min(found, searched)
+		if found == yes {
 			names = append(names, name)
 		} else if found == unsure {
 			names = append(names, hole(candidate, name))

@@ -56,7 +56,8 @@ func (c *command) listed(line *flags.Line) string {
 	case len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !isUnlisted(name) && c.readable(name) != yes }):
 		return hole(anything, "…")
 	}
-	if slices.Sort(names); !complete || line.Has("trS") && len(names) > 1 || !glob.SortedInEveryLocale(names) {
+	slices.Sort(names)
+	if !complete || line.Has("trS") && len(names) > 1 || !glob.SortedInEveryLocale(names) {
 		names = append(names, hole(unlisted, "…"))
 	}
 	return filter.Join(names)

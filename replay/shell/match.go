@@ -12,7 +12,8 @@ import (
 func (s *search) any(data string) answer {
 	found := no
 	for _, line := range filter.Lines(data) {
-		if found = max(found, s.selects(line)); found == yes {
+		found = max(found, s.selects(line))
+		if found == yes {
 			break
 		}
 	}
@@ -79,7 +80,8 @@ func (s *search) compile() func(string) answer {
 			expr = `\b` + expr + `\b`
 		}
 		re, err := pattern.Compile(expr, syntax, pattern.Options{IgnoreCase: s.Has("i")})
-		if compiled = append(compiled, re); err != nil {
+		compiled = append(compiled, re)
+		if err != nil {
 			return refuse
 		}
 	}

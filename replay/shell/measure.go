@@ -24,7 +24,8 @@ func (c *command) operands(names []string, in []chunk) []transcript.Operand {
 	}
 	files := make([]transcript.Operand, len(names))
 	for i, name := range names {
-		if files[i].Name = name; isUnlisted(name) {
+		files[i].Name = name
+		if isUnlisted(name) {
 			files[i].Matches = c.resolverUnder(names[i : i+1])
 		} else if !isDevice(name) && name != "-" {
 			files[i].Path = c.resolve(name)
@@ -79,7 +80,8 @@ func (c *command) checksum() evidence.Exit {
 	}
 	for _, name := range names {
 		var one outcome
-		if in = c.inputs([]string{name}, &one); o.add(one.shortfall.not()) != no {
+		in = c.inputs([]string{name}, &one)
+		if o.add(one.shortfall.not()) != no {
 			rows = append(rows, derive(in, func(data string) (string, answer) {
 				plain := c.name != "md5" && !line.Has("b") && isKnown(name) && !strings.ContainsAny(name, "\\\n") && !c.Root.Windows()
 				return digest(algorithm, data) + "  " + name + "\n", known(plain)
@@ -108,7 +110,8 @@ func digest(algorithm evidence.Algorithm, data string) string {
 // compareFiles is cmp and diff, of which only the status is modelled.
 func (c *command) compareFiles() evidence.Exit {
 	line := flags.Spec{Short: "squ", Long: "brief=q silent=s"}.Parse(c.args)
-	if c.unmodelledOutput(); line.Unknown || len(line.Operands) != 2 || c.conditions == 0 {
+	c.unmodelledOutput()
+	if line.Unknown || len(line.Operands) != 2 || c.conditions == 0 {
 		return evidence.Exit{}
 	}
 	a, aExact := c.disk.Read(c.resolve(line.Operands[0])).Exact()

@@ -180,7 +180,8 @@ func (c *command) generates(rule tools.Rule) {
 	c.walk(c.project(), func(path evidence.Path, rel string, kind world.Kind) bool {
 		if kind == world.File {
 			head := c.disk.Read(path).Known()
-			if head = strings.ToLower(head[:min(len(head), 1024)]); strings.Contains(head, "generated") || strings.Contains(head, "do not edit") {
+			head = strings.ToLower(head[:min(len(head), 1024)])
+			if strings.Contains(head, "generated") || strings.Contains(head, "do not edit") {
 				c.do(world.Doubt{Path: path, Why: text.Formatter})
 			}
 		}

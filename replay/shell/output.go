@@ -19,7 +19,8 @@ func (p *pass) readOutput() *pass {
 	steady := !p.changes()
 	parts := make([]transcript.Part, len(chunks), len(chunks)+1)
 	for i, c := range chunks {
-		if parts[i] = c.Part; steady && c.Shape != nil && len(chunks) > 1 {
+		parts[i] = c.Part
+		if steady && c.Shape != nil && len(chunks) > 1 {
 			parts[i].Predict = c.predict
 		}
 	}

@@ -51,7 +51,8 @@ func (c *command) runGit() evidence.Exit {
 		call.Output, call.Alone = c.heard, c.heardAlone
 		reply, c.git = c.git.Run(call, c.disk)
 	}
-	if c.do(reply.Effects...); reply.Unmodelled {
+	c.do(reply.Effects...)
+	if reply.Unmodelled {
 		c.unmodelled, c.unsettled = append(c.unmodelled, "git"+strings.TrimRight(verb, " ")), true
 	}
 	switch {

@@ -138,11 +138,13 @@ func (sh *shell) parameter(p *syntax.ParamExp, quoted bool) (values []string, li
 		}
 		values = values[from:to]
 	default:
-		if values = slices.Clone(values); len(values) == 0 && all == "" {
+		values = slices.Clone(values)
+		if len(values) == 0 && all == "" {
 			values = []string{""}
 		}
 		for i := range values {
-			if values[i], ok = sh.altered(p, values[i]); !ok {
+			values[i], ok = sh.altered(p, values[i])
+			if !ok {
 				return unknown()
 			}
 		}
@@ -220,7 +222,8 @@ func (sh *shell) defaulted(p *syntax.ParamExp, values []string, quoted bool) []s
 
 func (sh *shell) bounds(slice *syntax.Slice, length int) (from, to int, ok bool) {
 	size, offset, count := int64(length), int64(0), int64(length)
-	if ok = true; slice.Offset != nil {
+	ok = true
+	if slice.Offset != nil {
 		offset, ok = sh.arithmetic(slice.Offset)
 	}
 	if ok && slice.Length != nil {

@@ -22,7 +22,8 @@ const maxNesting = 20_000
 func (t *task) parse(source string) *syntax.File {
 	file, seen := t.scripts[source]
 	if !seen {
-		if file = parseScript(source); t.scripts == nil {
+		file = parseScript(source)
+		if t.scripts == nil {
 			t.scripts = map[string]*syntax.File{}
 		}
 		t.scripts[source] = file
@@ -81,7 +82,8 @@ func (t *task) escapeBangs() {
 			piped = piped || ok && isPipe(binary)
 		}
 	}
-	if t.bangsUnsure = !piped || strings.Contains(script, "<<"); !t.bangsUnsure {
+	t.bangsUnsure = !piped || strings.Contains(script, "<<")
+	if !t.bangsUnsure {
 		t.run.Script = strings.ReplaceAll(script, "!", `\!`)
 	}
 }

@@ -302,7 +302,8 @@ func (p *pass) afford(size int) bool {
 
 // exhausted counts a step. At the limit, it casts doubt on everything once.
 func (sh *shell) exhausted() bool {
-	if sh.steps++; sh.steps >= 2*maxSteps && !sh.spent {
+	sh.steps++
+	if sh.steps >= 2*maxSteps && !sh.spent {
 		sh.spent = true
 		sh.giveUp(sh.run.Script, "(too many steps)")
 		sh.do(world.Doubt{Path: sh.Root, Why: text.UnknownProgram})

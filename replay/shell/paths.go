@@ -30,7 +30,8 @@ func (sh *shell) resolveLink(name string) evidence.Path {
 func (p *pass) resolveIn(dir evidence.Path, name string, follow bool) evidence.Path {
 	if !isKnown(name) {
 		// A stand-in must never become a file of the project.
-		if name = withTemporaries(name); !isKnown(name) || p.Root.Contains(p.resolveIn(dir, name, follow)) {
+		name = withTemporaries(name)
+		if !isKnown(name) || p.Root.Contains(p.resolveIn(dir, name, follow)) {
 			return ""
 		}
 	}
@@ -111,7 +112,8 @@ func (p *pass) walk(folder evidence.Path, visit func(path evidence.Path, rel str
 	descend = func(folder evidence.Path, prefix string) bool {
 		names, complete := p.names(folder)
 		for _, name := range names {
-			if budget--; budget < 0 {
+			budget--
+			if budget < 0 {
 				return false
 			}
 			path := world.Child(folder, name)
@@ -138,7 +140,8 @@ func (sh *shell) doubtTarget(name string) {
 		sh.createdUnlisted()
 		return
 	}
-	if name = fillKind(name, candidate, func(written string) string { return written }); isKnown(name) && sh.resolve(name) != "" {
+	name = fillKind(name, candidate, func(written string) string { return written })
+	if isKnown(name) && sh.resolve(name) != "" {
 		sh.doubtTarget(name)
 		return
 	}

@@ -25,11 +25,13 @@ func (c *command) echo() evidence.Exit {
 	raw := strings.Join(args, " ")
 	expanded, stop, ok := raw, false, true
 	if strings.Contains(raw, `\`) {
-		if expanded, stop, ok = format.Unescape(raw, format.Echo); !isKnown(raw) {
+		expanded, stop, ok = format.Unescape(raw, format.Echo)
+		if !isKnown(raw) {
 			expanded, ok = hole(anything, "…"), true
 		}
 	}
-	if raw += ending; !stop {
+	raw += ending
+	if !stop {
 		expanded += ending
 	}
 	chosen := strings.Trim(letters, "n")
@@ -90,7 +92,8 @@ func (c *command) pathName() evidence.Exit {
 	case !allKnown(line.Operands) || trimmed == "":
 		name = derivedFrom(name, "$("+c.name+" "+spelled(name)+")")
 	case c.name == "basename":
-		if name = path.Base(name); len(line.Operands) == 2 && name != line.Operands[1] {
+		name = path.Base(name)
+		if len(line.Operands) == 2 && name != line.Operands[1] {
 			name = strings.TrimSuffix(name, line.Operands[1])
 		}
 	case c.name == "dirname" && slash < 0:

@@ -28,7 +28,8 @@ func (sh *shell) redirected(stmt *syntax.Stmt, expect evidence.Exit) {
 	var files []*sink
 	opened := yes
 	for _, redirect := range stmt.Redirs {
-		if opened = min(opened, sh.redirect(redirect, expect, &files)); opened == no {
+		opened = min(opened, sh.redirect(redirect, expect, &files))
+		if opened == no {
 			break
 		} else if opened == unsure {
 			sh.branches = branches + 1
@@ -73,7 +74,8 @@ func (sh *shell) redirect(r *syntax.Redirect, expect evidence.Exit, files *[]*si
 	switch r.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
 		body := sh.heredoc(r)
-		if sh.feed(fd, ofValue(body)); sh.run.EscapedBang {
+		sh.feed(fd, ofValue(body))
+		if sh.run.EscapedBang {
 			sh.noteBangs("<<", body)
 		}
 	case syntax.WordHdoc:
@@ -130,9 +132,11 @@ func (sh *shell) redirectOutput(r *syntax.Redirect, fd int, expect evidence.Exit
 	if sh.dialect != bash && len(*files) > 0 && fd == 1 && (*files)[len(*files)-1] == sh.out {
 		sh.out.add(sh, chunk{})
 	}
-	if sh.noteRace(name); works != no {
+	sh.noteRace(name)
+	if works != no {
 		s := sh.open(name, appends, works)
-		if *files = append(*files, s); r.Op == syntax.RdrAll || r.Op == syntax.AppAll || r.Op == syntax.DplOut {
+		*files = append(*files, s)
+		if r.Op == syntax.RdrAll || r.Op == syntax.AppAll || r.Op == syntax.DplOut {
 			sh.connect(2, s)
 		}
 		sh.connect(fd, s)
@@ -287,7 +291,8 @@ func (sh *shell) heredoc(r *syntax.Redirect) string {
 		if r.Op == syntax.DashHdoc {
 			value = withoutTabs(value, lineStart)
 		}
-		if lineStart = strings.HasSuffix(value, "\n"); !quoted {
+		lineStart = strings.HasSuffix(value, "\n")
+		if !quoted {
 			value = unescape(value, "$`\\")
 		}
 		if len(r.Hdoc.Parts) == 1 {

@@ -65,7 +65,8 @@ func (c *command) nestedShell() evidence.Exit {
 		c.chatter(chunk{})
 		return evidence.Exit{}
 	case line.Has("c") && len(args) > 0:
-		if content, args = asText(withTemporaries(args[0])), args[1:]; len(args) > 0 {
+		content, args = asText(withTemporaries(args[0])), args[1:]
+		if len(args) > 0 {
 			name, args = args[0], args[1:]
 		}
 	case len(args) > 0 && !line.Has("s") && args[0] != "-":
@@ -96,7 +97,8 @@ func (c *command) unknownScript(content text.Text, name string, args []string, i
 	c.mayStall()
 	c.doubtNamed(content.Known())
 	c.byName(name)
-	if c.doubtArguments(args); len(c.effects) > c.firstEffect {
+	c.doubtArguments(args)
+	if len(c.effects) > c.firstEffect {
 		c.unmodelled = append(c.unmodelled, c.name)
 	}
 	c.standBy()
@@ -114,7 +116,8 @@ func (c *command) process(name string, args []string) *shell {
 	}
 	child.options, child.functions, child.conditions = options{}, nil, 0
 	child.scriptAt, child.params, child.plainSh = name, args, c.name == "sh" || c.name == "dash"
-	switch child.dialect = bash; {
+	child.dialect = bash
+	switch {
 	case c.name == "zsh":
 		child.dialect = zsh
 	case child.plainSh:
@@ -145,7 +148,8 @@ func (c *command) scriptFile() evidence.Exit {
 	c.noteExecutable(path, ran)
 	status := evidence.Exit{}
 	c.runIf(ran, func() { status = c.spawn(slices.Concat(c.shebang(), []string{c.word}, c.args), c.expect) })
-	if c.delegated = false; status == success && c.expect != success {
+	c.delegated = false
+	if status == success && c.expect != success {
 		return evidence.Exit{}
 	}
 	return status

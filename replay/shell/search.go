@@ -33,10 +33,12 @@ func (sh *shell) decide(stmt *syntax.Stmt, expect evidence.Exit, run func(*synta
 	if worked, ok := sh.assumed[here]; ok {
 		expect = known(worked).status()
 	}
-	if run(stmt, expect); sh.status.Known || sh.leaving != 0 {
+	run(stmt, expect)
+	if sh.status.Known || sh.leaving != 0 {
 		return
 	}
-	if sh.status = expect; !expect.Known {
+	sh.status = expect
+	if !expect.Known {
 		sh.forks = append(sh.forks, here)
 	}
 }
@@ -80,7 +82,8 @@ func (p *pass) settleForks() *pass {
 	}
 	explore(p)
 	next := p.start
-	if next.assumed = agreed(courses); len(next.assumed) == 0 {
+	next.assumed = agreed(courses)
+	if len(next.assumed) == 0 {
 		return p
 	}
 	return p.evaluate(next)

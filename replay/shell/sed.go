@@ -142,7 +142,8 @@ func (c *command) sedInPlace(script *sed.Script, files []string, line *flags.Lin
 			c.doIf(worked, world.Remove{Path: link, Cause: world.Shelve})
 			path = link
 		}
-		if c.doIf(worked, world.Write{Path: path, Text: after}); quit {
+		c.doIf(worked, world.Write{Path: path, Text: after})
+		if quit {
 			break
 		}
 	}

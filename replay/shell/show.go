@@ -135,7 +135,8 @@ func (c *command) numbered(in []chunk, width int, separator string, terminate bo
 		return lines.String(), known(!strings.Contains(data, `\:`))
 	})
 	if shape, ok := soleContent(in); ok && len(in[0].Window.Ranges) <= 1 && in[0].Window.FromStart() {
-		if shape.Numbered, shape.Separator = true, separator; terminate {
+		shape.Numbered, shape.Separator = true, separator
+		if terminate {
 			shape.Hidden |= evidence.FinalNewline
 		}
 		out.Part, out.by = in[0].Part, in[0].by

@@ -124,7 +124,8 @@ func (s *state) store(name string, v variable) {
 
 func (s *state) set(name string, elements ...string) {
 	v := s.vars[name]
-	if v.elements = elements; v.untracked || len(elements) > 0 && len(elements[0]) > maxSize {
+	v.elements = elements
+	if v.untracked || len(elements) > 0 && len(elements[0]) > maxSize {
 		v.elements = []string{hole(anything, "$"+name)}
 	}
 	s.store(name, v)
@@ -184,7 +185,8 @@ func (sh *shell) arrive(ways flow) {
 		sh.merge(*sh.left)
 		sh.status = evidence.Exit{}
 	}
-	if sh.mayLeave &^= ways; sh.mayLeave == 0 {
+	sh.mayLeave &^= ways
+	if sh.mayLeave == 0 {
 		sh.left = nil
 	}
 	if sh.leaving&ways != 0 && sh.levels <= 1 {
@@ -198,7 +200,8 @@ func (sh *shell) fork(final evidence.Exit) *shell {
 	child := *sh
 	child.state, child.final, child.atExit, child.lasting, child.left = sh.state.clone(), final, "", nil, nil
 	child.functions, child.locals = maps.Clone(sh.functions), nil
-	if child.mayLeave = 0; sh.mayLeave != 0 {
+	child.mayLeave = 0
+	if sh.mayLeave != 0 {
 		child.branches++
 	}
 	return &child
@@ -210,7 +213,8 @@ func (sh *shell) finish() evidence.Exit {
 	status := sh.status
 	if trap := sh.atExit; trap != "" {
 		sh.leaving, sh.atExit, sh.final, sh.options.errexit = 0, "", evidence.Exit{}, false
-		if sh.script(trap, evidence.Exit{}); sh.leaving != 0 {
+		sh.script(trap, evidence.Exit{})
+		if sh.leaving != 0 {
 			status = sh.status
 		}
 	}

@@ -34,7 +34,8 @@ func (sh *shell) statement(stmt *syntax.Stmt, expect evidence.Exit) {
 	case stmt.Negated:
 		sh.conditions++
 		sh.redirected(stmt, succeeded(expect).not().status())
-		if sh.conditions--; sh.leaving == 0 {
+		sh.conditions--
+		if sh.leaving == 0 {
 			sh.status = succeeded(sh.status).not().status()
 		}
 	case sh.options.errexit && sh.conditions == 0 && stopsOnFailure(stmt.Cmd):
@@ -59,7 +60,8 @@ func (sh *shell) orExit(stmt *syntax.Stmt, expect evidence.Exit) {
 	if sh.final == success && !strings.Contains(sh.atExit, "exit") {
 		expect = success
 	}
-	if sh.decide(stmt, expect, sh.redirected); sh.leaving != 0 || !sh.options.errexit {
+	sh.decide(stmt, expect, sh.redirected)
+	if sh.leaving != 0 || !sh.options.errexit {
 		return
 	}
 	switch succeeded(sh.status) {
@@ -119,7 +121,8 @@ func (sh *shell) compound(cmd syntax.Command, expect evidence.Exit) {
 			sh.status = sh.holds(expr).status()
 		}
 	case *syntax.TimeClause:
-		if sh.status = success; cmd.Stmt != nil {
+		sh.status = success
+		if cmd.Stmt != nil {
 			sh.statement(cmd.Stmt, expect)
 		}
 		sh.err.add(sh, chunk{})
@@ -133,7 +136,8 @@ func (sh *shell) conclude(status, expect evidence.Exit) {
 	if conflict(status, expect) && sh.certain() {
 		sh.contradicted = true
 	}
-	if sh.status = status; expect.Known && (expect != failure || succeeded(status) != no) {
+	sh.status = status
+	if expect.Known && (expect != failure || succeeded(status) != no) {
 		sh.status = expect
 	}
 }
@@ -178,7 +182,8 @@ func (sh *shell) pipeline(cmd *syntax.BinaryCmd, expect evidence.Exit) {
 		}
 		child.redirected(stage.stmt, implied)
 		// A stage may also be killed by a reader that stops early.
-		if all = min(all, succeeded(child.finish())); len(pipe.chunks) > 0 && !pipe.chunks[0].Fixed && !implied.Known {
+		all = min(all, succeeded(child.finish()))
+		if len(pipe.chunks) > 0 && !pipe.chunks[0].Fixed && !implied.Known {
 			all = min(all, unsure)
 		}
 		in = &input{chunks: pipe.chunks, opened: pipe.opened}
@@ -189,7 +194,8 @@ func (sh *shell) pipeline(cmd *syntax.BinaryCmd, expect evidence.Exit) {
 	last := sh.fork(expect)
 	last.in, last.upstream = in, sh.consulted[consulted:]
 	last.redirected(stages[len(stages)-1].stmt, expect)
-	switch sh.status = last.finish(); sh.dialect {
+	sh.status = last.finish()
+	switch sh.dialect {
 	case zsh:
 		sh.state = last.state
 	case either:
@@ -203,7 +209,8 @@ func (sh *shell) pipeline(cmd *syntax.BinaryCmd, expect evidence.Exit) {
 func (sh *shell) andOr(cmd *syntax.BinaryCmd, expect evidence.Exit) {
 	links := flatten(cmd, make([]link, 0, 8))
 	for i := len(links) - 1; i >= 0; i-- {
-		if links[i].expect = expect; succeeded(expect) != goesOn(links[i].op) {
+		links[i].expect = expect
+		if succeeded(expect) != goesOn(links[i].op) {
 			expect = evidence.Exit{}
 		}
 		expect = succeeded(expect).status()
@@ -243,14 +250,16 @@ func (sh *shell) chain(links []link, last bool) {
 		}
 		if worked == unsure {
 			here := sh.split(goes)
-			if sh.branches++; stopped == nil {
+			sh.branches++
+			if stopped == nil {
 				stopped = &here
 			}
 			stopped.merge(here)
 		}
 		sh.link(l, last && i == len(links)-1)
 	}
-	if sh.branches = branches; stopped == nil {
+	sh.branches = branches
+	if stopped == nil {
 		return
 	}
 	status := evidence.Exit{}
@@ -264,7 +273,8 @@ func (sh *shell) chain(links []link, last bool) {
 // split follows one outcome of the last command, and gives the state after the other. Only a cd makes them differ.
 func (sh *shell) split(worked answer) state {
 	other := sh.state.clone()
-	if other.shaky = false; sh.shaky && worked == yes {
+	other.shaky = false
+	if sh.shaky && worked == yes {
 		sh.shaky = false
 		other.enter("")
 	}

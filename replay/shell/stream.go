@@ -64,7 +64,8 @@ func joinText(chunks []chunk) text.Text {
 	texts, size := make([]text.Text, len(chunks)), 0
 	for i, c := range chunks {
 		texts[i] = c.asText()
-		if size += len(texts[i].Known()); size > maxSize {
+		size += len(texts[i].Known())
+		if size > maxSize {
 			return text.Unknown()
 		}
 	}
@@ -77,7 +78,8 @@ func joinText(chunks []chunk) text.Text {
 func joinValue(chunks []chunk) string {
 	var value strings.Builder
 	for _, c := range chunks {
-		if value.WriteString(c.asValue()); value.Len() > maxSize {
+		value.WriteString(c.asValue())
+		if value.Len() > maxSize {
 			return hole(anything, "…")
 		}
 	}
@@ -139,7 +141,8 @@ func (sh *shell) drain() []chunk {
 	if in.reading {
 		chunks = []chunk{ofValue(strings.Join(in.lines, "\n"))}
 	}
-	if in.chunks, in.lines, in.reading = nil, nil, false; sh.certainty() != in.opened {
+	in.chunks, in.lines, in.reading = nil, nil, false
+	if sh.certainty() != in.opened {
 		in.chunks = []chunk{{}}
 	}
 	return chunks
@@ -152,7 +155,8 @@ func (in *input) line() (line string, complete answer) {
 	}
 	if !in.reading {
 		in.lines = splitOutsideHoles(joinValue(in.chunks), func(b byte) bool { return b == '\n' })
-		if in.reading = true; len(in.lines) > 2 && isUnlisted(in.lines[len(in.lines)-2]) {
+		in.reading = true
+		if len(in.lines) > 2 && isUnlisted(in.lines[len(in.lines)-2]) {
 			in.lines = slices.Insert(in.lines, 0, in.lines[len(in.lines)-2]) // the unlisted names may come first too
 		}
 	}
@@ -165,7 +169,8 @@ func (in *input) line() (line string, complete answer) {
 		in.lines = []string{""}
 		return line, no
 	}
-	if in.lines = in.lines[1:]; isVague(line) {
+	in.lines = in.lines[1:]
+	if isVague(line) {
 		return line, unsure
 	}
 	return line, yes

@@ -63,7 +63,8 @@ func (c *command) synchronise(source, target string, line *flags.Line, worked an
 	switch to := c.resolve(target); {
 	case isRemote(target) || isUnlisted(source):
 	case to == "":
-		if c.doubtTarget(target); line.Has("Z") {
+		c.doubtTarget(target)
+		if line.Has("Z") {
 			c.do(world.RemoveUnknown{Under: c.knownPart(target), Target: spelled(target)})
 		}
 	case single:
@@ -156,7 +157,8 @@ func (c *command) compress() {
 			target = strings.TrimSuffix(name, suffix)
 		}
 		c.unmodelled = append(c.unmodelled, c.name)
-		if c.doIf(worked, world.Write{Path: c.resolveLink(target), Text: text.Unknown()}); !line.Has("k") && target != name {
+		c.doIf(worked, world.Write{Path: c.resolveLink(target), Text: text.Unknown()})
+		if !line.Has("k") && target != name {
 			c.doIf(worked, world.Remove{Path: from, Cause: world.Shelve})
 		}
 	}
@@ -167,12 +169,14 @@ func (c *command) download() evidence.Exit {
 	var targets []string
 	if c.name == "curl" {
 		line := flags.Spec{Short: "Oo:D:c:H:d:X:u:w:A:e:F:T:b:m:x:", Long: "output=o remote-name=O dump-header=D cookie-jar=c header=H data=d"}.Parse(c.args)
-		if targets = slices.Concat(line.Values('o'), line.Values('D'), line.Values('c')); line.Has("O") {
+		targets = slices.Concat(line.Values('o'), line.Values('D'), line.Values('c'))
+		if line.Has("O") {
 			targets = append(targets, remoteNames(line.Operands, "")...)
 		}
 	} else {
 		line := flags.Spec{Short: "O:P:o:U:T:t:", Long: "output-document=O directory-prefix=P spider=s"}.Parse(c.args)
-		if targets = line.Values('O'); !line.Has("Os") {
+		targets = line.Values('O')
+		if !line.Has("Os") {
 			targets = remoteNames(line.Operands, line.Value('P'))
 		}
 	}
@@ -186,7 +190,8 @@ func (c *command) download() evidence.Exit {
 
 func remoteNames(urls []string, folder string) (names []string) {
 	for _, url := range urls {
-		if url, _, _ = strings.Cut(url, "?"); isKnown(url) && strings.Count(url, "/") > 2 && !strings.HasSuffix(url, "/") {
+		url, _, _ = strings.Cut(url, "?")
+		if isKnown(url) && strings.Count(url, "/") > 2 && !strings.HasSuffix(url, "/") {
 			names = append(names, joinName(folder, path.Base(url)))
 		}
 	}

@@ -68,7 +68,8 @@ func (sh *shell) declare(clause *syntax.DeclClause) {
 		sh.store(name, v)
 		sh.set(name, v.elements...)
 	}
-	if sh.status = success; strings.Contains(flags, "p") || len(clause.Args) == 0 {
+	sh.status = success
+	if strings.Contains(flags, "p") || len(clause.Args) == 0 {
 		sh.print(chunk{})
 	}
 }

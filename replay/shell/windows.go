@@ -35,7 +35,8 @@ func (c *command) windowsProgram() evidence.Exit {
 	}
 	result := windows.Start(call, c.windowsHost())
 	c.delegated = true
-	if c.adopt(result, c.name); result.Unmodelled {
+	c.adopt(result, c.name)
+	if result.Unmodelled {
 		c.standBy()
 	}
 	c.chatter(chunk{})

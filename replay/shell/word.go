@@ -159,7 +159,8 @@ func singleQuoted(part *syntax.SglQuoted) string {
 
 func (s *splitter) literal(value string, first, only bool) {
 	if user, _, slash := strings.Cut(value, "/"); first && strings.HasPrefix(user, "~") && (slash || only) {
-		if value = value[len(user):]; user == "~" {
+		value = value[len(user):]
+		if user == "~" {
 			s.quoted(s.scalar("HOME"))
 		} else {
 			s.quoted(hole(anything, user))
@@ -167,7 +168,8 @@ func (s *splitter) literal(value string, first, only bool) {
 	}
 	for {
 		before, after, escaped := strings.Cut(value, `\`)
-		if s.bare(before); !escaped {
+		s.bare(before)
+		if !escaped {
 			return
 		}
 		if after == "" {
@@ -224,7 +226,8 @@ func (s *splitter) unquotedParameter(param *syntax.ParamExp) {
 // quoted adds text that is neither split nor a pattern.
 func (s *splitter) quoted(value string) {
 	s.value.WriteString(value)
-	if s.started = true; isKnown(value) {
+	s.started = true
+	if isKnown(value) {
 		value = glob.Quote(value)
 	}
 	s.pattern.WriteString(value)
@@ -251,7 +254,8 @@ func (s *splitter) unquoted(value string) {
 	at, afterSpace := 0, false
 	for _, piece := range splitOutsideHoles(value, func(b byte) bool { return strings.IndexByte(separators, b) >= 0 }) {
 		s.bare(piece)
-		if at += len(piece) + 1; at > len(value) {
+		at += len(piece) + 1
+		if at > len(value) {
 			return
 		}
 		if isSpace(value[at-1]) {
@@ -322,7 +326,8 @@ func (sh *shell) processSubstitution(part *syntax.ProcSubst) string {
 	if sh.pipes == nil {
 		sh.pipes = map[string][]chunk{}
 	}
-	if sh.pipes[name] = nil; part.Op == syntax.CmdOut {
+	sh.pipes[name] = nil
+	if part.Op == syntax.CmdOut {
 		child := sh.fork(evidence.Exit{})
 		child.in, sh.background = nil, true
 		child.list(part.Stmts, evidence.Exit{})

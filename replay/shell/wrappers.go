@@ -94,7 +94,8 @@ func (c *command) xargs() evidence.Exit {
 		vague := !slices.ContainsFunc(some, func(item string) bool { return !isVague(item) })
 		c.runIf(max(known(!vague), unsure), func() { worked = min(worked, succeeded(c.spawn(full, c.expectOfEach()))) })
 	}
-	if c.in = in; parallel || line.Has("t") {
+	c.in = in
+	if parallel || line.Has("t") {
 		c.chatter(chunk{})
 	}
 	return worked.status()
@@ -133,7 +134,8 @@ func (c *command) items(line *flags.Line) []string {
 func substituted(argv []string, marker, item string) []string {
 	full := make([]string, len(argv))
 	for i, arg := range argv {
-		if full[i] = arg; isKnown(arg) {
+		full[i] = arg
+		if isKnown(arg) {
 			full[i] = strings.ReplaceAll(arg, marker, item)
 		}
 	}

@@ -15,7 +15,8 @@ func translate(args []string) Filter {
 	var sets [][]byte
 	for _, operand := range line.Operands {
 		set, ok := characterSet(operand)
-		if sets = append(sets, set); !ok {
+		sets = append(sets, set)
+		if !ok {
 			return Filter{}
 		}
 	}

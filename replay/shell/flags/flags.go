@@ -56,7 +56,8 @@ func (s Spec) Parse(args []string) *Line {
 	l := &Line{}
 	for len(args) > 0 {
 		arg := args[0]
-		switch args = args[1:]; {
+		args = args[1:]
+		switch {
 		case arg == "--":
 			l.Operands = append(l.Operands, args...)
 			return l

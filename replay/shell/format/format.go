@@ -23,7 +23,8 @@ func Unescape(text string, dialect Escapes) (result string, stop, ok bool) {
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, `\`)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String(), false, true
 		}
 		if strings.HasPrefix(after, "c") && dialect != Template {

@@ -203,7 +203,8 @@ func Replace(pattern, text, with string, all bool) string {
 			continue
 		}
 		result.WriteString(with)
-		if text = text[n:]; !all {
+		text = text[n:]
+		if !all {
 			break
 		}
 	}

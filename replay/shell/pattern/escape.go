@@ -26,7 +26,8 @@ func (p *parser) escape() *node {
 		if !p.closed[int(c-'0')] || p.IgnoreCase || p.exhaustive || !p.posix() && p.rest != "" && p.isDigit(rune(p.rest[0])) {
 			return p.fail("an unusual back-reference")
 		}
-		if p.exhaustive = p.posix(); p.syntax == Extended {
+		p.exhaustive = p.posix()
+		if p.syntax == Extended {
 			p.gnuOnly()
 		}
 		return &node{op: opReference, group: int(c - '0')}

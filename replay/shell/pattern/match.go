@@ -71,7 +71,8 @@ func (m *matcher) at(pos int, accept func(end int) bool) Match {
 	var best Match
 	ambiguous := false
 	m.match(m.root, pos, func(end int) bool {
-		if m.captures[1] = end; !accept(end) {
+		m.captures[1] = end
+		if !accept(end) {
 			return false
 		}
 		if best == nil || end > best[1] {
@@ -119,7 +120,8 @@ func (m *matcher) member(n *node, pos int) int {
 
 // match tries each way for n to match at pos until then accepts its end.
 func (m *matcher) match(n *node, pos int, then func(int) bool) bool {
-	if m.steps++; m.steps > m.budget || m.depth > maxDepth || m.err != nil {
+	m.steps++
+	if m.steps > m.budget || m.depth > maxDepth || m.err != nil {
 		return m.refuse("matching takes too many steps")
 	}
 	m.depth++
@@ -166,7 +168,8 @@ func (m *matcher) sequence(parts []*node, pos int, then func(int) bool) bool {
 func (m *matcher) capture(group, start, end int, then func(int) bool) bool {
 	span := m.captures[2*group:]
 	oldStart, oldEnd := span[0], span[1]
-	if span[0], span[1] = start, end; then(end) {
+	span[0], span[1] = start, end
+	if then(end) {
 		return true
 	}
 	span[0], span[1] = oldStart, oldEnd

@@ -31,7 +31,8 @@ func parse(expr string, syntax Syntax, options Options) (*tree, error) {
 	if !p.posix() {
 		p.leadingFlags()
 	}
-	if t.root = p.choice(); p.rest != "" {
+	t.root = p.choice()
+	if p.rest != "" {
 		p.fail("unbalanced parenthesis")
 	}
 	t.prefix = t.root.literalPrefix()
@@ -42,7 +43,8 @@ func (p *parser) posix() bool { return p.syntax <= Extended }
 
 // fail ends the parse. It returns a harmless node so that callers need no check.
 func (p *parser) fail(why string) *node {
-	if p.rest = ""; p.err == nil {
+	p.rest = ""
+	if p.err == nil {
 		p.err = refusal(why)
 	}
 	return &node{op: opSequence}
@@ -100,7 +102,8 @@ func (p *parser) choice() *node {
 		return parts[0]
 	}
 	n := &node{op: opChoice, parts: parts}
-	if p.exhaustive = p.posix(); p.syntax == Basic || n.anyPart(func(part *node) bool { return len(part.parts) == 0 }) {
+	p.exhaustive = p.posix()
+	if p.syntax == Basic || n.anyPart(func(part *node) bool { return len(part.parts) == 0 }) {
 		p.gnuOnly()
 	}
 	return n
@@ -108,7 +111,8 @@ func (p *parser) choice() *node {
 
 func (p *parser) atBranchEnd() bool {
 	for p.Verbose {
-		if p.rest = strings.TrimLeft(p.rest, " \t\n\r\f\v"); !p.eat("#") {
+		p.rest = strings.TrimLeft(p.rest, " \t\n\r\f\v")
+		if !p.eat("#") {
 			break
 		}
 		_, p.rest, _ = strings.Cut(p.rest, "\n")
@@ -176,15 +180,18 @@ func (p *parser) literal(c rune) *node {
 }
 
 func (p *parser) group() *node {
-	if p.nesting++; p.nesting > maxNesting {
+	p.nesting++
+	if p.nesting > maxNesting {
 		return p.fail("nested too deeply")
 	}
 	n := p.groupKind()
 	n.parts = []*node{p.choice()}
-	if p.nesting--; !p.eat(p.spell(")")) {
+	p.nesting--
+	if !p.eat(p.spell(")")) {
 		return p.fail("unbalanced parenthesis")
 	}
-	if p.closed[n.group] = true; n.behind {
+	p.closed[n.group] = true
+	if n.behind {
 		n.min = n.parts[0].width(p.bytes)
 	}
 	if n.op == opLook && (n.min < 0 || n.holds(opCapture) || n.holds(opKeep)) {
@@ -249,7 +256,8 @@ func (p *parser) interval() (least, most int, ok bool) {
 	if high == "" {
 		most, highErr = -1, nil
 	}
-	if p.rest = rest; !closed || lowErr != nil || highErr != nil || strings.ContainsAny(body, "+-") ||
+	p.rest = rest
+	if !closed || lowErr != nil || highErr != nil || strings.ContainsAny(body, "+-") ||
 		most >= 0 && most < least || max(least, most) > maxLength/2 || p.posix() && max(least, most) > maxCount {
 		p.fail("a bad repeat count")
 	}

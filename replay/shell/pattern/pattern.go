@@ -128,7 +128,8 @@ func Replace(subject string, matches []Match, with func(Match) string) (string, 
 	for _, match := range matches {
 		out.WriteString(subject[done:match[0]])
 		out.WriteString(with(match))
-		if done = match[1]; out.Len() > MaxResult {
+		done = match[1]
+		if out.Len() > MaxResult {
 			return "", refusal("the result is too large")
 		}
 	}

@@ -64,7 +64,8 @@ func (t Template) expand(subject string, match Match) (string, error) {
 			(all != 0 || next != 0) && !IsASCII(text), out.Len() > MaxResult:
 			return "", refusal("programs differ on this case conversion, or the result is too large")
 		case p.conversion == 'u' || p.conversion == 'l':
-			if next = p.conversion; all != 0 {
+			next = p.conversion
+			if all != 0 {
 				return "", refusal("programs differ on nested case conversions")
 			}
 		case p.conversion == 'E':

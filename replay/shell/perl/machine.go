@@ -76,13 +76,15 @@ func (m *machine) record(record string) {
 	}
 	m.variables["_"], m.skipping = record, false
 	m.increment(".")
-	if m.body(m); m.prints {
+	m.body(m)
+	if m.prints {
 		m.print(m.variables["_"])
 	}
 }
 
 func (m *machine) print(s string) {
-	if m.out.WriteString(s); m.chomps {
+	m.out.WriteString(s)
+	if m.chomps {
 		m.out.WriteByte('\n')
 	}
 	if m.out.Len() > pattern.MaxResult {
@@ -91,7 +93,8 @@ func (m *machine) print(s string) {
 }
 
 func (m *machine) join(a, b string) string {
-	if m.steps -= (len(a) + len(b)) / 64; m.steps < 0 || len(a)+len(b) > pattern.MaxResult {
+	m.steps -= (len(a) + len(b)) / 64
+	if m.steps < 0 || len(a)+len(b) > pattern.MaxResult {
 		m.check(refusal("too much text"))
 		return ""
 	}
@@ -116,7 +119,8 @@ func (m *machine) find(re *pattern.Regexp, limit int) []pattern.Match {
 		return nil
 	}
 	matches, steps, err := re.Search(m.variables["_"], limit)
-	if m.steps -= steps + len(m.variables["_"])/64; m.steps < 0 || err != nil {
+	m.steps -= steps + len(m.variables["_"])/64
+	if m.steps < 0 || err != nil {
 		m.check(refusal("the pattern takes too many steps"))
 	}
 	return matches

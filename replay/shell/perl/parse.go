@@ -23,7 +23,8 @@ func compile(source string) (*program, error) {
 		return nil, refusal("too long")
 	}
 	p := parser{rest: source}
-	if p.body = p.statements(); p.rest != "" {
+	p.body = p.statements()
+	if p.rest != "" {
 		p.fail("syntax")
 	}
 	return &p.program, p.err
@@ -31,7 +32,8 @@ func compile(source string) (*program, error) {
 
 // fail ends the parse. It returns a harmless expression so that callers need no check.
 func (p *parser) fail(why string) expression {
-	if p.rest = ""; p.err == nil {
+	p.rest = ""
+	if p.err == nil {
 		p.err = refusal(why)
 	}
 	return constant("")
@@ -73,7 +75,8 @@ func (p *parser) atEnd() bool {
 }
 
 func (p *parser) nested(parse func() expression) expression {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		return p.fail("nested too deeply")
 	}
 	defer func() { p.depth-- }()
@@ -89,7 +92,8 @@ func (p *parser) statements() expression {
 	}
 	return func(m *machine) string {
 		for _, statement := range list {
-			if m.steps--; !m.skipping && m.err == nil {
+			m.steps--
+			if !m.skipping && m.err == nil {
 				statement(m)
 			}
 		}
@@ -106,7 +110,8 @@ func (p *parser) block() expression {
 func (p *parser) statement() expression {
 	if p.eat("BEGIN") != "" {
 		body, rest, _ := strings.Cut(p.rest, "}")
-		if body = strings.Trim(strings.ReplaceAll(body, " ", ""), "{;"); body != "undef$/" && body != "$/=undef" {
+		body = strings.Trim(strings.ReplaceAll(body, " ", ""), "{;")
+		if body != "undef$/" && body != "$/=undef" {
 			return p.fail("a BEGIN block")
 		}
 		p.rest, p.slurps = rest, true
@@ -246,7 +251,8 @@ func (p *parser) comparison() expression {
 
 func (p *parser) concatenation() expression {
 	left := p.nested(p.term)
-	if p.space(); strings.HasPrefix(p.rest, "..") || p.eat(".") == "" {
+	p.space()
+	if strings.HasPrefix(p.rest, "..") || p.eat(".") == "" {
 		return left
 	}
 	right := p.nested(p.concatenation)
@@ -263,7 +269,8 @@ func (p *parser) variable() string {
 	if !strings.HasPrefix(p.rest, "$") || name == "" {
 		return ""
 	}
-	if p.rest = p.rest[1+len(name):]; name != "_" && name[0] < 'a' {
+	p.rest = p.rest[1+len(name):]
+	if name != "_" && name[0] < 'a' {
 		p.fail("the variable $" + name)
 	}
 	p.stateful = p.stateful || name != "_"
@@ -280,7 +287,8 @@ func (p *parser) term() expression {
 	}
 	word := leadingWord(p.rest)
 	if _, err := strconv.Atoi(word); err == nil && (word == "0" || word[0] != '0') {
-		if p.rest = p.rest[len(word):]; strings.HasPrefix(p.rest, ".") && !strings.HasPrefix(p.rest, "..") {
+		p.rest = p.rest[len(word):]
+		if strings.HasPrefix(p.rest, ".") && !strings.HasPrefix(p.rest, "..") {
 			return p.fail("a fraction")
 		}
 		return constant(word)
@@ -329,9 +337,11 @@ func (p *parser) afterVariable(name string) expression {
 func (p *parser) print() expression {
 	p.printing = true
 	value := func(m *machine) string { return m.variables["_"] }
-	if p.space(); p.rest != "" && strings.ContainsAny(p.rest[:1], `"'$`) {
+	p.space()
+	if p.rest != "" && strings.ContainsAny(p.rest[:1], `"'$`) {
 		value = p.concatenation()
-		if p.space(); p.rest != "" && strings.ContainsAny(p.rest[:1], "&|=<>!.") {
+		p.space()
+		if p.rest != "" && strings.ContainsAny(p.rest[:1], "&|=<>!.") {
 			return p.fail("print with a test as its argument")
 		}
 	}

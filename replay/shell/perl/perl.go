@@ -64,12 +64,14 @@ func parseSwitches(args []world.Arg) (o options, err error) {
 	o.separator = "\n"
 	for len(args) > 0 && strings.HasPrefix(args[0].Value, "-") && args[0].Value != "-" {
 		word, known := args[0].Value[1:], args[0].Known
-		if args = args[1:]; word == "-" {
+		args = args[1:]
+		if word == "-" {
 			break
 		}
 		for word != "" {
 			letter := word[0]
-			if word = word[1:]; letter == 'e' || letter == 'E' {
+			word = word[1:]
+			if letter == 'e' || letter == 'E' {
 				if word == "" && len(args) > 0 {
 					word, known, args = args[0].Value, known && args[0].Known, args[1:]
 				}
@@ -85,7 +87,8 @@ func parseSwitches(args []world.Arg) (o options, err error) {
 			err = refusal("an unknown switch or value")
 		}
 	}
-	if o.files = args; !o.loops || o.chomps && o.separator != "\n" || strings.ContainsAny(o.backup, "*/") {
+	o.files = args
+	if !o.loops || o.chomps && o.separator != "\n" || strings.ContainsAny(o.backup, "*/") {
 		err = refusal("this mix of switches")
 	}
 	return o, err
@@ -166,7 +169,8 @@ func (m *machine) filter(input text.Text) (output text.Text, err error) {
 	case !whole || m.lost:
 		err = errUnknown
 	default:
-		if m.seen = text.Concat(m.seen, input).Derived("\n"); m.stateful {
+		m.seen = text.Concat(m.seen, input).Derived("\n")
+		if m.stateful {
 			input = m.seen
 		}
 		data, err = m.run(data)

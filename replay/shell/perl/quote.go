@@ -11,7 +11,8 @@ import (
 func (p *parser) quoteLike() expression {
 	p.space()
 	word := leadingWord(p.rest)
-	if p.rest = p.rest[len(word):]; p.rest == "" || !strings.ContainsAny(p.rest[:1], `/|#!,:~%@;+={([<"'`) {
+	p.rest = p.rest[len(word):]
+	if p.rest == "" || !strings.ContainsAny(p.rest[:1], `/|#!,:~%@;+={([<"'`) {
 		return p.fail("the word " + word)
 	}
 	opener := p.rest[0]
@@ -70,7 +71,8 @@ func (p *parser) secondPart(opener byte) string {
 
 func (p *parser) flags(allowed string) string {
 	flags := leadingWord(p.rest)
-	if p.rest = p.rest[len(flags):]; strings.Trim(flags, allowed) != "" || strings.Count(flags, "x") > 1 {
+	p.rest = p.rest[len(flags):]
+	if strings.Trim(flags, allowed) != "" || strings.Count(flags, "x") > 1 {
 		p.fail("the flags " + flags)
 	}
 	return flags
@@ -125,7 +127,8 @@ func (p *parser) substitution(source string, opener byte) expression {
 			m.check(errUnknown)
 		}
 		result, err := template.Replace(m.variables["_"], matches)
-		if m.variables["_"] = result; err != nil {
+		m.variables["_"] = result
+		if err != nil {
 			m.check(refusal(err.Error()))
 		}
 		return strconv.Itoa(len(matches))
@@ -233,7 +236,8 @@ func (p *parser) alphabet(source string) (letters []byte) {
 		high := low
 		if len(source) > 1 && source[0] == '-' {
 			next()
-			if high = next(); high < low || len(source) > 1 && source[0] == '-' {
+			high = next()
+			if high < low || len(source) > 1 && source[0] == '-' {
 				p.fail("a bad range")
 			}
 		}

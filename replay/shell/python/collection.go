@@ -45,7 +45,8 @@ func (in *interpreter) search(items []value, name string, a arguments) value {
 	args, count := a.bind("_ _ _"), 0
 	for i, stop, _ := (slice{start: args[1], stop: args[2]}).bounds(len(items)); i < stop; i++ {
 		if in.equal(items[i], as[value](args[0])) {
-			if count++; name == "index" {
+			count++
+			if name == "index" {
 				return integer(i)
 			}
 		}

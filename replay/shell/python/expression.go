@@ -193,7 +193,8 @@ func (in *interpreter) iterate(v value) iterator {
 	}
 	i := 0
 	return func() value {
-		if in.spend(1); i >= len(items()) {
+		in.spend(1)
+		if i >= len(items()) {
 			return nil
 		}
 		i++

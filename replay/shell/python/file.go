@@ -59,7 +59,8 @@ func (in *interpreter) parseEncoding(name value) encoding {
 func (in *interpreter) locate(name value, followLast bool) evidence.Path {
 	spelled := in.pathString(name)
 	at := in.disk.Locate(in.dir, spelled, followLast)
-	if in.spend(20 + len(spelled) + len(in.files)); at == "" {
+	in.spend(20 + len(spelled) + len(in.files))
+	if at == "" {
 		refuse("an unknown path")
 	}
 	for _, f := range slices.Clone(in.files) {
@@ -203,7 +204,8 @@ func (in *interpreter) readAll(f *file) value {
 func (in *interpreter) readLine(f *file) value {
 	rest := in.remaining(f)
 	s := sameKind(rest, rest)
-	if in.spend(1); s == "" {
+	in.spend(1)
+	if s == "" {
 		return nil
 	}
 	ending := "\n"
@@ -226,7 +228,8 @@ func (in *interpreter) write(f *file, v value) {
 		refuse("this write")
 	}
 	added := asText(in.sized(v))
-	if f.size += len(added.Known()); f.size > pattern.MaxResult {
+	f.size += len(added.Known())
+	if f.size > pattern.MaxResult {
 		refuse("too much text")
 	}
 	f.written = append(f.written, added)
@@ -241,7 +244,8 @@ func (in *interpreter) encode(f *file, written text.Text) text.Text {
 	} else if !whole {
 		return written.Doubted(in.standing.Doubt()).Hiding(in.standing.Hidden())
 	}
-	if decode(data, f.encoding); crlf {
+	decode(data, f.encoding)
+	if crlf {
 		data = strings.ReplaceAll(data, "\n", "\r\n")
 	}
 	encoded := text.Concat(in.standing, written).Derived(data)
@@ -266,7 +270,8 @@ func (in *interpreter) fileMethod(f *file, name string, a arguments) value {
 		}
 		return &list{in.collect(f)}
 	case "write":
-		if in.write(f, a.only()); is[unknown](a.only()) {
+		in.write(f, a.only())
+		if is[unknown](a.only()) {
 			return unknown{}
 		}
 		return integer(in.length(a.only()))

@@ -195,7 +195,8 @@ func (in *interpreter) formatField(v value, conversion string, specification val
 		l.align, spec = spec[:1], spec[1:]
 	}
 	l.verb = l.sizes(spec)
-	if v = l.apply(v); is[unknown](v) {
+	v = l.apply(v)
+	if is[unknown](v) {
 		in.mayFail()
 	}
 	return v
@@ -230,26 +231,32 @@ func (in *interpreter) percent(template string, operand value) value {
 	values := alternatives(operand)
 	for {
 		plain, spec, found := strings.Cut(template, "%")
-		if parts = append(parts, str(plain)); !found {
+		parts = append(parts, str(plain))
+		if !found {
 			break
 		} else if template, found = strings.CutPrefix(spec, "%"); found {
 			parts = append(parts, str("%"))
 			continue
 		}
 		l := layout{fill: " "}
-		if spec, found = strings.CutPrefix(spec, "-"); found {
+		spec, found = strings.CutPrefix(spec, "-")
+		if found {
 			l.align = "<"
 		}
-		if spec = l.sizes(spec); spec == "" || len(values) == 0 || !among(spec[:1], "s r d x f") {
+		spec = l.sizes(spec)
+		if spec == "" || len(values) == 0 || !among(spec[:1], "s r d x f") {
 			refuse("this use of %")
 		}
 		v := values[0]
-		if l.verb, template, values = spec[:1], spec[1:], values[1:]; among(l.verb, "s r") {
-			if v, l.verb = in.formatField(v, l.verb, str("")), "s"; l.align == "" {
+		l.verb, template, values = spec[:1], spec[1:], values[1:]
+		if among(l.verb, "s r") {
+			v, l.verb = in.formatField(v, l.verb, str("")), "s"
+			if l.align == "" {
 				l.align = ">"
 			}
 		}
-		if v = l.apply(v); is[unknown](v) {
+		v = l.apply(v)
+		if is[unknown](v) {
 			in.mayFail()
 		}
 		parts = append(parts, v)

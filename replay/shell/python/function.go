@@ -67,7 +67,8 @@ func (in *interpreter) define(n *node) *function {
 		}
 		if inner.kind == kindSimple && among(inner.text, "global nonlocal") {
 			for _, name := range targetNames(inner.parts) {
-				if f.declared[name] = in.globals; inner.text == "nonlocal" {
+				f.declared[name] = in.globals
+				if inner.text == "nonlocal" {
 					f.declared[name] = in.scope.owner(name)
 				}
 			}

@@ -13,7 +13,8 @@ func (slice) class() string { return "slice" }
 
 // bounds clips a slice to a sequence of the given length.
 func (s slice) bounds(length int) (start, stop, step int) {
-	if step = 1; !absent(s.step) {
+	step = 1
+	if !absent(s.step) {
 		step = toInt(s.step)
 	}
 	low, high := 0, length
@@ -72,7 +73,8 @@ func (in *interpreter) measure(v value) ruler {
 		return in.measured
 	}
 	r := ruler{text: s}
-	if in.sized(v); !pattern.IsASCII(s) {
+	in.sized(v)
+	if !pattern.IsASCII(s) {
 		for offset := range s {
 			r.offsets = append(r.offsets, offset)
 		}
@@ -193,7 +195,8 @@ func (in *interpreter) store(container, key, v value) {
 	}
 	items := in.collect(or(v, tuple{}))
 	start, stop, step := s.bounds(len(l.items))
-	if in.spend(len(l.items) / 16); step != 1 {
+	in.spend(len(l.items) / 16)
+	if step != 1 {
 		refuse("assigning to a slice with a step")
 	}
 	l.items = slices.Replace(l.items, start, max(start, stop), items...)

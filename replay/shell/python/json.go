@@ -65,7 +65,8 @@ func (in *interpreter) decodeJSON(decoder *jsontext.Decoder) value {
 			items = append(items, tuple{item, in.decodeJSON(decoder)})
 		}
 	}
-	if must(decoder.ReadToken()); isList {
+	must(decoder.ReadToken())
+	if isList {
 		return &list{items}
 	}
 	return in.update(newDict(), tuple(items))

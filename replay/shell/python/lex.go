@@ -72,7 +72,8 @@ func (l *lexer) indentation() {
 		l.take(tokenIndent, 0)
 	}
 	for l.indents[len(l.indents)-1] != indent {
-		if l.indents = l.indents[:len(l.indents)-1]; len(l.indents) == 0 {
+		l.indents = l.indents[:len(l.indents)-1]
+		if len(l.indents) == 0 {
 			refuse("inconsistent indentation")
 		}
 		l.take(tokenDedent, 0)

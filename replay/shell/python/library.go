@@ -221,7 +221,8 @@ func (in *interpreter) reversed(v value) iterator {
 	}
 	i := len(l.items)
 	return func() value {
-		if i--; i < 0 || i >= len(l.items) {
+		i--
+		if i < 0 || i >= len(l.items) {
 			i = 0
 			return nil
 		}
@@ -255,7 +256,8 @@ func (in *interpreter) zip(iterables []value, shape func(row tuple) value) itera
 		for item == nil && len(columns) > 0 {
 			row := make(tuple, len(columns))
 			for i, next := range columns {
-				if row[i] = next(); row[i] == nil {
+				row[i] = next()
+				if row[i] == nil {
 					return nil
 				}
 			}
@@ -300,7 +302,8 @@ func (in *interpreter) reduce(name string, a arguments) value {
 func (in *interpreter) sorted(items []value, key value, reverse bool) []value {
 	pairs := make([][2]value, len(items))
 	for i, item := range items {
-		if pairs[i] = [2]value{item, item}; !absent(key) {
+		pairs[i] = [2]value{item, item}
+		if !absent(key) {
 			pairs[i][0] = in.call(key, positional(item))
 		}
 	}

@@ -40,7 +40,8 @@ func (p *parser) stringLiteral() *node {
 	if isBytes {
 		return literal(bytes(plain.String()))
 	}
-	if joined.parts = append(joined.parts, literal(str(plain.String()))); len(joined.parts) == 1 {
+	joined.parts = append(joined.parts, literal(str(plain.String())))
+	if len(joined.parts) == 1 {
 		return joined.parts[0]
 	}
 	return joined
@@ -53,7 +54,8 @@ func unescape(text, prefix string) string {
 	var out []byte
 	for {
 		before, rest, found := strings.Cut(text, `\`)
-		if out = append(out, before...); !found {
+		out = append(out, before...)
+		if !found {
 			return string(out)
 		}
 		if rest == "" {
@@ -158,7 +160,8 @@ func (p *parser) formatted(text, prefix string) *node {
 	}, func(f field) {
 		if source, ok := strings.CutSuffix(strings.TrimRight(f.source, " "), "="); ok {
 			joined.parts = append(joined.parts, literal(str(f.source)))
-			if f.source = source; f.conversion == "" && f.spec == "" {
+			f.source = source
+			if f.conversion == "" && f.spec == "" {
 				f.conversion = "r"
 			}
 		}

@@ -57,7 +57,8 @@ func (in *interpreter) binary(operator string, a, b value) value {
 }
 
 func (in *interpreter) sequenceLike(model value, items []value) value {
-	if in.spend(len(items)); is[tuple](model) {
+	in.spend(len(items))
+	if is[tuple](model) {
 		return tuple(items)
 	}
 	as[*list](model)
@@ -113,7 +114,8 @@ func (in *interpreter) combine(operator string, a, b *dict) value {
 	if operator == "|" {
 		return in.update(in.update(&dict{values: map[string]value{}, isSet: a.isSet}, a), b)
 	}
-	if in.spend(len(a.keys)); !a.isSet || !among(operator, "& -") {
+	in.spend(len(a.keys))
+	if !a.isSet || !among(operator, "& -") {
 		refuse("the operator " + operator + " on " + a.class())
 	}
 	return newSet(slices.DeleteFunc(slices.Clone(a.keys), func(key value) bool { return (b.get(key) == nil) == (operator == "&") }))

@@ -90,7 +90,8 @@ func (in *interpreter) transfer(function string, source, destination value) valu
 	}
 	in.expect(from, world.Unknown)
 	entry, replaces := in.disk.Stat(from), in.disk.Stat(to).Kind > world.Absent
-	if in.prepare(to); from.Contains(to) || entry.Kind == world.Folder && (copying || replaces) || in.windows && replaces && function == "os.rename" {
+	in.prepare(to)
+	if from.Contains(to) || entry.Kind == world.Folder && (copying || replaces) || in.windows && replaces && function == "os.rename" {
 		refuse("this move or copy")
 	}
 	if !copying {
@@ -185,7 +186,8 @@ func (in *interpreter) walkFolder(top value) iterator {
 		for _, name := range slices.Backward(folders.items) {
 			pending = append(pending, in.joinPaths([]value{current, name}))
 		}
-		if folders = (&list{}); len(pending) == 0 {
+		folders = (&list{})
+		if len(pending) == 0 {
 			return nil
 		}
 		current, pending = pending[len(pending)-1], pending[:len(pending)-1]

@@ -29,7 +29,8 @@ func parse(source string) (program []*node, recent bool) {
 }
 
 func (p *parser) nested() (leave func()) {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		refuse("nested too deeply")
 	}
 	return func() { p.depth-- }
@@ -75,7 +76,8 @@ func (p *parser) expectKind(kind tokenKind) string {
 func (p *parser) name() *node { return newNode(kindName, p.expectKind(tokenName)) }
 
 func (p *parser) block() []*node {
-	if p.expect(":"); p.peek().kind != tokenNewline {
+	p.expect(":")
+	if p.peek().kind != tokenNewline {
 		return p.simpleLine()
 	}
 	p.next()
@@ -132,7 +134,8 @@ func (p *parser) statement() []*node {
 func (p *parser) ifStatement() *node {
 	defer p.nested()()
 	n := newNode(kindIf, "", p.expression())
-	if n.body = p.block(); p.eat("elif") {
+	n.body = p.block()
+	if p.eat("elif") {
 		n.otherwise = []*node{p.ifStatement()}
 	} else {
 		n.otherwise = p.blockAfter("else")
@@ -159,14 +162,16 @@ func (p *parser) tryStatement() *node {
 	for p.eat("except") {
 		handler := newNode(kindHandler, "", nil, nil)
 		if !p.at(":") {
-			if handler.parts[0] = p.expression(); p.eat("as") {
+			handler.parts[0] = p.expression()
+			if p.eat("as") {
 				handler.parts[1] = p.name()
 			}
 		}
 		handler.body = p.block()
 		n.parts = append(n.parts, handler)
 	}
-	if n.otherwise, n.always = p.blockAfter("else"), p.blockAfter("finally"); n.parts == nil && n.always == nil {
+	n.otherwise, n.always = p.blockAfter("else"), p.blockAfter("finally")
+	if n.parts == nil && n.always == nil {
 		refuse("syntax: try with no handler")
 	}
 	return n
@@ -176,7 +181,8 @@ func (p *parser) definition() *node {
 	n := newNode(kindDef, p.name().text)
 	p.expect("(")
 	n.parts = p.parameters(")")
-	if p.expect(")"); p.eat("->") {
+	p.expect(")")
+	if p.eat("->") {
 		p.expression()
 	}
 	n.body = p.block()
@@ -205,7 +211,8 @@ func (p *parser) parameters(closer string) []*node {
 // separated reads items with commas between them, up to one of the closers or the end of the line.
 func (p *parser) separated(closers string, item func() *node) (items []*node) {
 	for !p.at(closers) && p.peek().kind != tokenNewline {
-		if items = append(items, item()); !p.eat(",") {
+		items = append(items, item())
+		if !p.eat(",") {
 			break
 		}
 	}
@@ -272,7 +279,8 @@ func (p *parser) assignment() *node {
 		return newNode(kindAugmented, strings.TrimSuffix(p.next().text, "="), parts[0], p.expressionList())
 	}
 	if p.eat(":") {
-		if p.expression(); !p.at("=") {
+		p.expression()
+		if !p.at("=") {
 			return newNode(kindSimple, "pass")
 		}
 	}

@@ -195,7 +195,8 @@ func (p *parser) display(opener string) *node {
 		trailingComma = p.at(",")
 		return item
 	})
-	if p.expect(closer); len(items) == 1 && (k == kindComprehension || k == kindTuple && !trailingComma) {
+	p.expect(closer)
+	if len(items) == 1 && (k == kindComprehension || k == kindTuple && !trailingComma) {
 		return items[0]
 	} else if k == kindComprehension {
 		refuse("syntax: a comprehension among other items")

@@ -50,7 +50,8 @@ func Run(call world.Call, disk world.Disk) (world.Reply, error) {
 			in.stdoutLost = true
 		}
 	}
-	if in.checkRecord(); in.err != nil {
+	in.checkRecord()
+	if in.err != nil {
 		return in.survey(program), in.err
 	}
 	return in.reply(), nil
@@ -164,7 +165,8 @@ func newInterpreter(call world.Call, disk world.Disk, s script, ordering int) *i
 }
 
 func (in *interpreter) spend(steps int) {
-	if in.steps += steps; in.steps > maxSteps {
+	in.steps += steps
+	if in.steps > maxSteps {
 		refuse("too many steps")
 	}
 }
@@ -172,14 +174,16 @@ func (in *interpreter) spend(steps int) {
 // sized charges for the length of a string.
 func (in *interpreter) sized(v value) value {
 	s, _ := characters(v)
-	if in.spend(len(s) / bytesPerStep); len(s) > pattern.MaxResult {
+	in.spend(len(s) / bytesPerStep)
+	if len(s) > pattern.MaxResult {
 		refuse("too much text")
 	}
 	return v
 }
 
 func (in *interpreter) nested() (leave func()) {
-	if in.spend(1); in.depth >= maxDepth {
+	in.spend(1)
+	if in.depth >= maxDepth {
 		refuse("nested too deeply")
 	}
 	in.depth++
@@ -188,10 +192,12 @@ func (in *interpreter) nested() (leave func()) {
 
 // inAnyOrder gives items in this run's order: as they are, reversed or rotated.
 func (in *interpreter) inAnyOrder(items []value) []value {
-	if in.spend(len(items)); len(items) < 2 {
+	in.spend(len(items))
+	if len(items) < 2 {
 		return items
 	}
-	if in.unordered = true; in.ordering == 1 {
+	in.unordered = true
+	if in.ordering == 1 {
 		slices.Reverse(items)
 	} else if in.ordering == 2 {
 		items = append(items[1:], items[0])

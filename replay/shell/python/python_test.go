@@ -67,7 +67,8 @@ func TestAgreesWithPython(t *testing.T) {
 	}
 	batch, _ := json.Marshal(modelled)
 	_, output, err := trial.Real(t, string(batch), "python3", "-c", driver)
-	if json.Unmarshal([]byte(output), &want); err != nil || len(want) != len(got) {
+	json.Unmarshal([]byte(output), &want)
+	if err != nil || len(want) != len(got) {
 		t.Fatalf("python3 gave %d results: %v", len(want), err)
 	}
 	for i, c := range modelled {

@@ -131,7 +131,8 @@ func (in *interpreter) regexMethod(re *regex, name string, a arguments) value {
 	switch name {
 	case "match", "fullmatch":
 		spans, steps, err := re.Prefix(sameKind(re.source, subject), name == "fullmatch")
-		if in.spend(steps / 10); must(spans, err) != nil {
+		in.spend(steps / 10)
+		if must(spans, err) != nil {
 			return &match{re, subject, spans}
 		}
 	case "search":
@@ -188,7 +189,8 @@ func (in *interpreter) substitute(re *regex, replacement, subject value, matches
 func (re *regex) template(source string) (t pattern.Template) {
 	for {
 		plain, rest, found := strings.Cut(source, `\`)
-		if t.Text(plain); !found {
+		t.Text(plain)
+		if !found {
 			return t
 		}
 		name, after, closed := strings.Cut(strings.TrimPrefix(rest, "g<"), ">")
@@ -238,7 +240,8 @@ func (m *match) group(key value) value {
 
 func (m *match) groups(unmatched value) (groups tuple) {
 	for i := range m.Groups() {
-		if groups = append(groups, m.group(integer(i+1))); is[none](groups[i]) {
+		groups = append(groups, m.group(integer(i+1)))
+		if is[none](groups[i]) {
 			groups[i] = unmatched
 		}
 	}

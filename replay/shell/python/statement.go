@@ -148,7 +148,8 @@ func (in *interpreter) with(n *node) (f flow) {
 		in.assign(n.parts[1], resource)
 	}
 	raised := in.catching(func() { f = in.block(n.body) })
-	if in.close(resource); raised != nil {
+	in.close(resource)
+	if raised != nil {
 		panic(*raised)
 	}
 	return f
@@ -158,7 +159,8 @@ func (in *interpreter) try(n *node) (f flow) {
 	pending := in.catching(func() {
 		in.tries++
 		raised := in.catching(func() { f = in.block(n.body) })
-		if in.tries--; raised != nil {
+		in.tries--
+		if raised != nil {
 			f = in.handle(n.parts, *raised)
 		} else if f == onward {
 			f = in.block(n.otherwise)

@@ -73,7 +73,8 @@ func (in *interpreter) join(separator value, items []value) value {
 		if i > 0 {
 			joined.WriteString(sameKind(separator, in.sized(separator)))
 		}
-		if joined.WriteString(sameKind(separator, item)); joined.Len() > pattern.MaxResult {
+		joined.WriteString(sameKind(separator, item))
+		if joined.Len() > pattern.MaxResult {
 			refuse("too much text")
 		}
 	}

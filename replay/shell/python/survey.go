@@ -54,7 +54,8 @@ func (in *interpreter) survey(program []*node) world.Reply {
 		in.dir = ""
 	}
 	walk(program, s.inspect)
-	if s.reply.Unmodelled = s.reply.Unmodelled || s.blind; s.blind && s.lists && in.recorded.Dir != "" {
+	s.reply.Unmodelled = s.reply.Unmodelled || s.blind
+	if s.blind && s.lists && in.recorded.Dir != "" {
 		s.add(world.Doubt{Path: in.recorded.Dir, Why: text.UnknownProgram, Covers: func(rel string) bool {
 			return s.extensions == nil || slices.Contains(s.extensions, slashed.Ext(rel))
 		}})
@@ -143,7 +144,8 @@ func (s *surveyor) combinations(nodes []*node) [][]*node {
 				longer = append(longer, append(slices.Clip(row), literal(v)))
 			}
 		}
-		if rows = longer; len(rows) > maxCandidates {
+		rows = longer
+		if len(rows) > maxCandidates {
 			refuse("too many values")
 		}
 	}

@@ -78,15 +78,18 @@ func (m *machine) atEnd() bool { return m.exhausted() || m.options.Separate && m
 
 func (m *machine) read() line {
 	if m.inputs[0] == "" {
-		if m.inputs = m.inputs[1:]; m.options.Separate {
-			if m.startFile(); m.SpansFiles() {
+		m.inputs = m.inputs[1:]
+		if m.options.Separate {
+			m.startFile()
+			if m.SpansFiles() {
 				m.check(refusal("versions differ on the hold space between files"))
 			}
 		}
 	}
 	m.flush()
 	text, rest, ended := strings.Cut(m.inputs[0], m.separator)
-	if m.inputs[0] = rest; !ended && m.options.Flavour != GNU {
+	m.inputs[0] = rest
+	if !ended && m.options.Flavour != GNU {
 		m.check(refusal("GNU and BSD differ on a missing final newline"))
 	}
 	m.number, m.replaced = m.number+1, false
@@ -102,7 +105,8 @@ func (m *machine) write(text string) {
 }
 
 func (m *machine) print(l line) {
-	if m.write(l.text); !l.bare {
+	m.write(l.text)
+	if !l.bare {
 		m.out.WriteString(m.separator)
 	}
 	m.owed = l.bare
@@ -136,7 +140,8 @@ func (m *machine) cycle() bool {
 	for next := 0; next < len(m.commands); {
 		c, span := &m.commands[next], &m.spans[next]
 		next++
-		if m.steps--; m.steps < 0 || max(len(m.space.text), len(m.hold.text), m.out.Len()) > pattern.MaxResult {
+		m.steps--
+		if m.steps < 0 || max(len(m.space.text), len(m.hold.text), m.out.Len()) > pattern.MaxResult {
 			m.check(refusal("too many steps or too much text"))
 		}
 		if m.err != nil {
@@ -169,7 +174,8 @@ func (m *machine) cycle() bool {
 			if !several {
 				return false
 			}
-			if m.space.text, next = rest, 0; len(m.appended) > 0 {
+			m.space.text, next = rest, 0
+			if len(m.appended) > 0 {
 				m.check(refusal("versions differ on a before D"))
 			}
 		case 'n', 'N':
@@ -269,7 +275,8 @@ func (m *machine) selects(c *command, s *span) bool {
 	case s.closed && c.from.kind == atLine:
 		m.check(refusal("versions differ on a range that starts twice"))
 	case counted:
-		if s.last = c.to.line; c.to.kind == following {
+		s.last = c.to.line
+		if c.to.kind == following {
 			s.last += m.number
 		}
 		s.active = m.number < s.last

@@ -114,7 +114,8 @@ func (p *parser) script() {
 	for i, c := range p.commands {
 		if strings.IndexByte("btT", c.name) >= 0 {
 			target, ok := p.labels[c.text]
-			if p.commands[i].number = target; !ok {
+			p.commands[i].number = target
+			if !ok {
 				p.fail("unknown label")
 			}
 		}
@@ -123,7 +124,8 @@ func (p *parser) script() {
 
 func (p *parser) command() {
 	c := p.addresses()
-	switch c.name = p.byte(); c.name {
+	c.name = p.byte()
+	switch c.name {
 	case '{':
 		p.blocks = append(p.blocks, len(p.commands))
 	case '}', ':':
@@ -142,7 +144,8 @@ func (p *parser) command() {
 		c.translation = p.translation()
 	case 'q', 'Q':
 		p.skip(blanks)
-		if c.number, _ = p.number(); c.to.kind != always || c.number > 255 {
+		c.number, _ = p.number()
+		if c.to.kind != always || c.number > 255 {
 			p.fail("a bad quit command")
 		}
 	case 'd', 'D', 'p', 'P', 'n', 'N', '=', 'h', 'H', 'g', 'G', 'x', 'z':
@@ -155,7 +158,8 @@ func (p *parser) command() {
 	if p.NullData && strings.IndexByte("aic=", c.name) >= 0 {
 		p.fail("added text under -z")
 	}
-	if p.commands = append(p.commands, c); c.name != '{' {
+	p.commands = append(p.commands, c)
+	if c.name != '{' {
 		p.endOfCommand()
 	}
 }
@@ -178,7 +182,8 @@ func (p *parser) mark(name byte) {
 
 // endOfCommand accepts a "}" straight after a command for either flavour, as older BSDs reject it and print nothing.
 func (p *parser) endOfCommand() {
-	if p.skip(blanks); p.rest != "" && strings.IndexByte(";\n}#", p.rest[0]) < 0 {
+	p.skip(blanks)
+	if p.rest != "" && strings.IndexByte(";\n}#", p.rest[0]) < 0 {
 		p.fail("extra characters after a command")
 	}
 }
@@ -194,7 +199,8 @@ func (p *parser) label() string {
 
 func (p *parser) addresses() command {
 	c := command{from: p.address()}
-	if p.skip(blanks); c.from.kind != always && p.eat(",") {
+	p.skip(blanks)
+	if c.from.kind != always && p.eat(",") {
 		p.skip(blanks)
 		relative := p.eat("+")
 		c.to = p.address()
@@ -205,7 +211,8 @@ func (p *parser) addresses() command {
 		}
 	}
 	if c.from.kind == atLine && c.from.line == 0 {
-		if p.gnuOnly("line 0"); c.to.kind != matching {
+		p.gnuOnly("line 0")
+		if c.to.kind != matching {
 			p.fail("line 0")
 		}
 	}
@@ -268,7 +275,8 @@ func (p *parser) text() string {
 		if lineStart && strings.IndexByte(blanks, c) >= 0 && p.Flavour == Either {
 			p.gnuOnly("indented text")
 		}
-		if lineStart = c == '\\' && strings.HasPrefix(p.rest, "\n"); c == '\\' {
+		lineStart = c == '\\' && strings.HasPrefix(p.rest, "\n")
+		if c == '\\' {
 			c = p.escaped(p.byte())
 		}
 		text = append(text, c)

@@ -163,7 +163,8 @@ func (m *machine) substitute(s *substitution) {
 	}
 	text, err := s.replacement.Replace(subject, matches[s.occurrence-1:])
 	m.check(err)
-	if m.space.text, m.replaced = text, true; s.print {
+	m.space.text, m.replaced = text, true
+	if s.print {
 		m.print(m.space)
 	}
 }

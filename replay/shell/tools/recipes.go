@@ -63,7 +63,8 @@ func makeRecipe(file, task string) (commands, needs []string, found bool) {
 		}
 		targets, rest, rule := strings.Cut(line, ":")
 		if rule && !strings.HasPrefix(rest, "=") && !strings.ContainsAny(targets, "#=") {
-			if inside = pattern.Listed(targets, task) || task == "" && !found && line[0] != '.'; inside {
+			inside = pattern.Listed(targets, task) || task == "" && !found && line[0] != '.'
+			if inside {
 				rest, _, _ = strings.Cut(rest, "#")
 				needs, found = append(needs, strings.Fields(rest)...), true
 			}
@@ -75,7 +76,8 @@ func makeRecipe(file, task string) (commands, needs []string, found bool) {
 func miseRecipe(files Files, task string) (commands, needs []string, found bool) {
 	config := strings.ReplaceAll(cmp.Or(files("mise.toml"), files(".mise.toml")), `[tasks."`+task+`"]`, "[tasks."+task+"]")
 	_, section, found := strings.Cut(config, "[tasks."+task+"]")
-	if section, _, _ = strings.Cut(section, "\n[tasks"); !found {
+	section, _, _ = strings.Cut(section, "\n[tasks")
+	if !found {
 		for _, folder := range []string{"mise-tasks/", ".mise-tasks/", ".mise/tasks/", "mise/tasks/"} {
 			name := folder + strings.ReplaceAll(task, ":", "/")
 			section = cmp.Or(section, files(name), files(name+".sh"), files(name+"/_default"))
@@ -85,7 +87,8 @@ func miseRecipe(files Files, task string) (commands, needs []string, found bool)
 	const quoting = "[]\"', \r\n"
 	for line := range strings.Lines(section) {
 		key, value, _ := strings.Cut(strings.TrimPrefix(line, "#MISE "), "=")
-		switch key = strings.TrimSpace(key); {
+		key = strings.TrimSpace(key)
+		switch {
 		case key == "depends":
 			needs = strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(quoting, r) })
 		case found && key == "run":

@@ -179,7 +179,8 @@ func Unwrap(program string, args []string) (argv []string, ok bool) {
 		if at < 0 || !pattern.Listed(launchers, program+"/"+args[at]) && !(pattern.Listed(binRunners, program) && index()[args[at]] != nil && !pattern.Listed(builtinScripts, args[at])) {
 			return nil, false
 		}
-		if args = args[at:]; pattern.Listed(launchers, program+"/"+args[0]) {
+		args = args[at:]
+		if pattern.Listed(launchers, program+"/"+args[0]) {
 			args = args[1:]
 		}
 	}

@@ -23,7 +23,8 @@ func (c Content) read(s Stretch, w Window) []Finding {
 	if s.Noisy || s.Text == "" && s.Tail == "" && (c.Muted || s.Cut) {
 		return nil
 	}
-	if s.Hidden |= c.Hidden; s.Text == "" && s.Hidden.Has(evidence.OuterSpace) {
+	s.Hidden |= c.Hidden
+	if s.Text == "" && s.Hidden.Has(evidence.OuterSpace) {
 		s.Hidden |= evidence.OuterSpace // trimming at either end can take all of a blank file
 	}
 	views := plainViews(s, w)
@@ -160,7 +161,8 @@ func measureNumbered(text string, w Window, later []Part) (int, bool) {
 			}
 			at += len(line)
 		}
-		if taken.Ranges = append(taken.Ranges, Range{r.From, number - 1}); number <= r.To {
+		taken.Ranges = append(taken.Ranges, Range{r.From, number - 1})
+		if number <= r.To {
 			break
 		}
 	}

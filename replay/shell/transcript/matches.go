@@ -38,7 +38,8 @@ func (m Matches) read(s Stretch, _ Window) []Finding {
 			if !ok {
 				return
 			}
-			if line = rest; file != name {
+			line = rest
+			if file != name {
 				flush()
 				name, path = file, m.Names(file)
 			}

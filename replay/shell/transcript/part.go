@@ -101,7 +101,8 @@ func (w Window) most() int {
 	}
 	total := 0
 	for _, r := range w.ranges() {
-		if total += r.To - r.From + 1; r.To == End || total >= End {
+		total += r.To - r.From + 1
+		if r.To == End || total >= End {
 			return End
 		}
 	}

@@ -61,7 +61,8 @@ func (s *splitter) anchors() []anchor {
 		for ; i < len(s.parts) && s.parts[i].Fixed; i++ {
 			text.WriteString(s.parts[i].Text)
 		}
-		if a.end, a.text = i, text.String(); strings.Trim(a.text, space) != "" {
+		a.end, a.text = i, text.String()
+		if strings.Trim(a.text, space) != "" {
 			all = append(all, a)
 		}
 	}
@@ -82,7 +83,8 @@ func (s *splitter) anchors() []anchor {
 	certain, limit := len(all), len(text)
 	for i := len(all) - 1; i >= 0; i-- {
 		a := all[i]
-		if limit = strings.LastIndex(text[:limit], a.text); limit == a.from {
+		limit = strings.LastIndex(text[:limit], a.text)
+		if limit == a.from {
 			a.from, a.to = max(a.from-shift, 0), min(a.from+len(a.text)-shift, len(s.out.Text))
 			certain--
 			all[certain] = a

@@ -80,7 +80,8 @@ func Real(t *testing.T, content, program string, args ...string) (after, output 
 // Floor reports how many cases were modelled, and fails if that is under a percentage.
 func Floor(t *testing.T, modelled, cases, percent int) {
 	t.Helper()
-	if t.Logf("%d of %d scripts modelled", modelled, cases); modelled*100 < cases*percent {
+	t.Logf("%d of %d scripts modelled", modelled, cases)
+	if modelled*100 < cases*percent {
 		t.Errorf("want at least %d%%", percent)
 	}
 }

@@ -68,7 +68,8 @@ func (s *session) batchWord(word string) value {
 			name = "pwd"
 		}
 		var known bool
-		if pieces[i], known = s.variable(name).single(); !known || len(pieces)%2 == 0 {
+		pieces[i], known = s.variable(name).single()
+		if !known || len(pieces)%2 == 0 {
 			return value{}
 		}
 	}
@@ -87,7 +88,8 @@ func (s *session) batchCommand(words []string) {
 		if !known {
 			expanded = word
 		}
-		if args = append(args, world.Arg{Value: expanded, Known: known}); i > 0 && !isBatchSwitch(word) {
+		args = append(args, world.Arg{Value: expanded, Known: known})
+		if i > 0 && !isBatchSwitch(word) {
 			operands = append(operands, v)
 		}
 	}

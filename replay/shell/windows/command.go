@@ -159,11 +159,13 @@ func bind(cmdlet [2]string, nodes []*node, values []value, input value, piped bo
 		}
 		flag, _, attached := strings.Cut(flag, ":")
 		name := parameter(flag)
-		if c.odd = c.odd || name == "" || attached && name != "confirm"; !attached && among(name, valued) && i+1 < len(nodes) {
+		c.odd = c.odd || name == "" || attached && name != "confirm"
+		if !attached && among(name, valued) && i+1 < len(nodes) {
 			i++
 		}
 		name = cmp.Or(map[string]string{"filepath": "path", "type": "itemtype", "head": "totalcount", "ea": "erroraction"}[name], name)
-		if c.nodes[name], c.values[name] = nodes[i], values[i]; name == "literalpath" {
+		c.nodes[name], c.values[name] = nodes[i], values[i]
+		if name == "literalpath" {
 			c.nodes["path"], c.values["path"] = nodes[i], values[i]
 		}
 	}
@@ -244,7 +246,8 @@ func (s *session) writer(c invocation) value {
 	}
 	how := storing{encoding: c.word("encoding"), bare: c.has("nonewline"), wide: among(c.name, "out-file tee-object"), appends: c.has("append") || c.name == "Add-Content"}
 	if among(c.name, "new-item mkdir clear-content") {
-		if how.encoding, how.bare = "utf8nobom", true; !c.has("value") {
+		how.encoding, how.bare = "utf8nobom", true
+		if !c.has("value") {
 			content = textValue()
 		}
 	}

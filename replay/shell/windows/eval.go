@@ -177,7 +177,8 @@ func (s *session) control(n *node, emit func(value)) {
 // each runs body with a variable set to each item, and once more for those that are not known.
 func (s *session) each(name string, v value, body func()) {
 	for _, item := range v.items {
-		if s.variables[name] = (value{class: v.class, items: []string{item}}); s.steps < maxSteps {
+		s.variables[name] = (value{class: v.class, items: []string{item}})
+		if s.steps < maxSteps {
 			body()
 		}
 	}
@@ -188,7 +189,8 @@ func (s *session) each(name string, v value, body func()) {
 }
 
 func (s *session) eval(n *node) value {
-	if s.steps++; s.steps > maxSteps {
+	s.steps++
+	if s.steps > maxSteps {
 		return value{}
 	}
 	s.depth++

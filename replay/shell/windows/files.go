@@ -103,7 +103,8 @@ func (s *session) load(name value, raw, unicode bool) value {
 		content = content.Hiding(evidence.CodePage)
 	}
 	s.standing = text.Concat(s.standing, content).Derived("\n")
-	if v.class, v.items = texts, []string{data}; data == "" {
+	v.class, v.items = texts, []string{data}
+	if data == "" {
 		v.items = nil
 	} else if !raw {
 		v.items = strings.Split(strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(data), "\n"), "\n")
@@ -222,7 +223,8 @@ func lastByte(s string) string { return s[max(len(s)-1, 0):] }
 func (s *session) copyFolder(from, to evidence.Path, recursive bool) {
 	effects := []world.Effect{world.MakeFolder{Path: to}}
 	if recursive && !s.disk.Descend(from, func(rel string, entry world.Entry) bool {
-		if s.steps++; entry.Kind == world.File {
+		s.steps++
+		if entry.Kind == world.File {
 			effects = append(effects, world.Write{Path: to.Resolve("./" + rel), Text: s.disk.Read(from.Resolve("./" + rel))})
 		}
 		return s.steps < maxSteps

@@ -84,7 +84,8 @@ func replace(subject value, expr, replacement string, ignoreCase bool) value {
 func parseTemplate(source string) (t pattern.Template, ok bool) {
 	for {
 		plain, rest, found := strings.Cut(source, "$")
-		if t.Text(plain); !found {
+		t.Text(plain)
+		if !found {
 			return t, true
 		}
 		switch digits := len(rest) - len(strings.TrimLeft(rest, "0123456789")); {
@@ -121,9 +122,11 @@ func (v value) window(skip, count int) value {
 	if count < 0 {
 		w, skip, count = transcript.Window{Last: -count}, max(len(v.items)+count, 0), -count
 	}
-	if v.items = v.items[min(skip, len(v.items)):min(skip+count, len(v.items))]; v.shows != nil {
+	v.items = v.items[min(skip, len(v.items)):min(skip+count, len(v.items))]
+	if v.shows != nil {
 		part := *v.shows
-		if part.Window, v.shows = part.Window.Then(w), &part; part.Shape.(transcript.Content).Hidden.Has(evidence.TrailingBlanks) {
+		part.Window, v.shows = part.Window.Then(w), &part
+		if part.Shape.(transcript.Content).Hidden.Has(evidence.TrailingBlanks) {
 			v.shows = nil
 		}
 	}
@@ -170,7 +173,8 @@ func (s *session) dotNetFile(method string, args []value) value {
 		s.perhaps(func() { s.dotNetFile(method, args) })
 		return value{}
 	}
-	switch method = strings.TrimSuffix(method[strings.LastIndexByte(method, ':')+1:], "("); {
+	method = strings.TrimSuffix(method[strings.LastIndexByte(method, ':')+1:], "(")
+	switch {
 	case among(method, "readalltext readalllines"):
 		return s.load(args[0], method == "readalltext", len(args) == 1)
 	case among(method, "writealltext writealllines appendalltext") && len(args) > 1:

@@ -63,7 +63,8 @@ func (p *parser) at(chars string) bool {
 // skip passes blanks, comments and any of the further characters.
 func (p *parser) skip(further string) {
 	for {
-		switch p.rest = strings.TrimLeft(p.rest, " \t\r"+further); {
+		p.rest = strings.TrimLeft(p.rest, " \t\r"+further)
+		switch {
 		case p.eat("`\n") || p.eat("`\r\n"):
 		case p.eat("<#"):
 			_, p.rest, _ = strings.Cut(p.rest, "#>")
@@ -90,7 +91,8 @@ func (p *parser) name(further string) string {
 }
 
 func (p *parser) nested(parse func() *node) *node {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		return p.fail()
 	}
 	defer func() { p.depth-- }()
@@ -101,7 +103,8 @@ func (p *parser) statements(k kind, closer string) *node {
 	n := &node{kind: k}
 	for p.skip("\n;"); p.rest != "" && !p.at(")}"); p.skip("\n;") {
 		before := len(p.rest)
-		if n.parts = append(n.parts, p.nested(p.statement)); len(p.rest) == before {
+		n.parts = append(n.parts, p.nested(p.statement))
+		if len(p.rest) == before {
 			return p.fail()
 		}
 	}
@@ -126,7 +129,8 @@ func (p *parser) statement() *node {
 
 func (p *parser) control() *node {
 	n := &node{kind: control, text: p.name("")}
-	if p.skip("\n"); n.text == "foreach" && p.eat("(") {
+	p.skip("\n")
+	if n.text == "foreach" && p.eat("(") {
 		p.skip("")
 		n.parts = append(n.parts, p.primary())
 		p.skip("")
@@ -135,13 +139,16 @@ func (p *parser) control() *node {
 	} else if p.at("-") || n.text == "function" {
 		p.name("-")
 	}
-	if p.skip("\n"); p.eat("(") {
+	p.skip("\n")
+	if p.eat("(") {
 		n.parts = append(n.parts, p.statements(group, ")"))
 	}
-	if p.skip("\n"); p.eat("{") {
+	p.skip("\n")
+	if p.eat("{") {
 		n.parts = append(n.parts, p.statements(block, "}"))
 	}
-	if p.skip("\n"); among(p.ahead("-"), "elseif else catch finally until") {
+	p.skip("\n")
+	if among(p.ahead("-"), "elseif else catch finally until") {
 		n.parts = append(n.parts, p.nested(p.control))
 	}
 	return n
@@ -296,7 +303,8 @@ func (p *parser) postfix() *node {
 
 func (p *parser) call(n *node, separator string) *node {
 	p.eat(separator)
-	if n.text += p.name(""); !p.eat("(") {
+	n.text += p.name("")
+	if !p.eat("(") {
 		return n
 	}
 	n.text += "("

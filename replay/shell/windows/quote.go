@@ -58,13 +58,15 @@ func (p *parser) variable() *node {
 // typed parses what follows the "[" of a static member or a cast.
 func (p *parser) typed() *node {
 	name := strings.TrimPrefix(p.name("."), "system.")
-	if p.eat("[]"); !p.eat("]") {
+	p.eat("[]")
+	if !p.eat("]") {
 		return p.fail()
 	}
 	if strings.HasPrefix(p.rest, "::") {
 		return p.call(&node{member, "[" + name + "]::", []*node{{kind: literal}}}, "::")
 	}
-	if p.skip(""); p.at(`$"'(@[`) {
+	p.skip("")
+	if p.at(`$"'(@[`) {
 		return &node{parts: []*node{p.postfix()}}
 	}
 	return &node{}
@@ -80,7 +82,8 @@ func (p *parser) verbatim() *node {
 		if !closed || strings.ContainsAny(part, curlySingles) {
 			return p.fail()
 		}
-		if p.rest = rest; !p.eat("'") {
+		p.rest = rest
+		if !p.eat("'") {
 			return &node{kind: literal, text: body.String() + part}
 		}
 		body.WriteString(part + "'")
@@ -89,7 +92,8 @@ func (p *parser) verbatim() *node {
 
 func (p *parser) hereString(closer string) string {
 	body, rest, closed := strings.Cut(strings.TrimLeft(p.rest, " \t\r"), "\n"+closer)
-	if p.rest = rest; !closed || body != "" && body[0] != '\n' {
+	p.rest = rest
+	if !closed || body != "" && body[0] != '\n' {
 		p.fail()
 	}
 	return strings.TrimSuffix(strings.TrimPrefix(body, "\n"), "\r")

@@ -58,7 +58,8 @@ func Start(call world.Call, host Host) Result {
 	for _, arg := range call.Args {
 		argv, s.disk.Unsure = append(argv, arg.Value), s.disk.Unsure || !arg.Known
 	}
-	if s.start(argv); !call.Alone {
+	s.start(argv)
+	if !call.Alone {
 		s.parts = append(s.parts, transcript.Part{})
 	}
 	return s.finish()
@@ -99,7 +100,8 @@ type session struct {
 
 func newSession(run evidence.Run, host Host) *session {
 	s := &session{Host: host, run: run, disk: journal.New(host.Disk), variables: map[string]value{}}
-	if s.Dir = run.Dir; run.Dir != "" && !run.Dir.Windows() {
+	s.Dir = run.Dir
+	if run.Dir != "" && !run.Dir.Windows() {
 		s.edition = core
 	}
 	s.disk.Unsure = s.printed("ParserError") || s.failed() && !run.Output.Recorded
