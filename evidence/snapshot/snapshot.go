@@ -82,39 +82,31 @@ func (Reader) Claim(head []byte) evidence.Framing {
 func (Reader) Harmless([]byte) bool { return true }
 
 func (Reader) Index(line []byte, index *evidence.Index) error {
-	var r record
-	err := rawjson.Walk(line, func(w *rawjson.Walker) {
-		for name := range w.Object() {
-			switch string(name) {
-			case "root":
-				r.Root = evidence.Path(w.String())
-			case "path":
-				r.Path = evidence.Path(w.String())
-			case "taken":
-				r.Taken = evidence.ParseTime(w.String())
-			}
-		}
-	})
+	r, err := parse(line)
 	if err != nil {
 		return err
-	}
-	if !r.placed() {
-		return errIncomplete
 	}
 	index.Setting = evidence.Setting{Session: "snapshot " + r.Taken.String(), Workspace: r.Root}
 	index.Entries = append(index.Entries, evidence.Entry{Role: evidence.Dated, Time: r.Taken, Paths: []evidence.Path{r.Path}})
 	return nil
 }
 
-// placed checks that the record has a time, and a clean path below its root.
-func (r *record) placed() bool {
+// parse checks that the record has a time, content, and a clean path below its root.
+func parse(line []byte) (r record, err error) {
+	if json.Unmarshal(line, &r) != nil {
+		return r, rawjson.ErrMalformed // the library's error may quote the record
+	}
 	relative, below := r.Root.Rel(r.Path)
-	return r.Taken != 0 && below && r.Root.Resolve(".") == r.Root && r.Root.Resolve("./"+relative) == r.Path
+	if r.Taken == 0 || r.Text == nil && r.Bytes == nil && r.SHA256 == "" ||
+		!below || relative == "." || r.Root.Resolve(".") != r.Root || r.Root.Resolve("./"+relative) != r.Path {
+		return r, errIncomplete
+	}
+	return r, nil
 }
 
 func (Reader) Decode(parts []evidence.Part, _ evidence.SideFiles, event *evidence.Event) error {
-	var r record
-	if err := json.Unmarshal(parts[0].Data, &r); err != nil {
+	r, err := parse(parts[0].Data)
+	if err != nil {
 		return err
 	}
 	var fact evidence.Fact
@@ -123,10 +115,8 @@ func (Reader) Decode(parts []evidence.Part, _ evidence.SideFiles, event *evidenc
 		fact = evidence.WholeView(*r.Text, 0)
 	case r.Bytes != nil:
 		fact = evidence.WholeView(string(r.Bytes), 0)
-	case r.SHA256 != "":
-		fact = evidence.Digest{Algorithm: evidence.SHA256, Hex: r.SHA256}
 	default:
-		return errIncomplete
+		fact = evidence.Digest{Algorithm: evidence.SHA256, Hex: r.SHA256}
 	}
 	event.Tool, event.Outcome = "snapshot", evidence.Success
 	event.Actions = []evidence.Action{evidence.Observe{Path: r.Path, Fact: fact}}
