@@ -97,11 +97,8 @@ func (p Path) Resolve(name string) Path {
 
 // Dir is the folder that holds p. The root of a volume is its own folder.
 func (p Path) Dir() Path {
-	if p == "" {
-		return ""
-	}
-	volume := p.volume()
-	return Path(volume + path.Dir(string(p[len(volume):])))
+	top := min(len(p.volume())+1, len(p))
+	return p[:max(strings.LastIndexByte(string(p), '/'), top)]
 }
 
 // Base is the last element of p.

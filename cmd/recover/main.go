@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -30,7 +31,12 @@ type checkError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+// ballast is never touched, so it takes no memory itself. It keeps the collector from running every few megabytes
+// while the heap is small, and unlike a higher GOGC it adds only a constant to a large one.
+const ballast = 48 << 20
+
 func main() {
+	defer runtime.KeepAlive(make([]byte, ballast))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
 	cmd, err := newRootCommand().ExecuteContextC(ctx)

@@ -105,17 +105,45 @@ func fillBlank(content string, r evidence.Replacement, _ *evidence.Edit) (result
 }
 
 func replaceLiteral(content string, r evidence.Replacement, e *evidence.Edit) (result, error) {
-	matches := strings.Count(content, r.Old)
+	from, to := stretchWith(content, r.Old)
+	matches := 1
+	if to-from != len(r.Old) {
+		matches = strings.Count(content[from:to], r.Old)
+	}
 	if matches == 0 || matches > 1 && !r.All || r.Old == r.New && len(e.Replacements) == 1 {
 		return result{}, ErrConflict
 	}
-	if e.Rules.EmptyTakesNewline && r.New == "" && !strings.HasSuffix(r.Old, "\n") && strings.Contains(content, r.Old+"\n") {
-		r.Old += "\n"
+	if e.Rules.EmptyTakesNewline && r.New == "" && !strings.HasSuffix(r.Old, "\n") && strings.Contains(content[from:], r.Old+"\n") {
+		r.Old, to = r.Old+"\n", len(content)
 	}
 	if len(r.New) > len(r.Old) && matches > maxGrowth/(len(r.New)-len(r.Old)) {
 		return result{}, ErrUnplaced
 	}
-	return result{content: strings.Replace(content, r.Old, r.New, matches)}, nil
+	return result{content: content[:from] + strings.Replace(content[from:to], r.Old, r.New, matches) + content[to:]}, nil
+}
+
+// stretchWith gives the part of content that holds every occurrence of old.
+func stretchWith(content, old string) (from, to int) {
+	if from = index(content, old); from < 0 {
+		return 0, 0
+	}
+	if to = from + len(old); index(content[to:], old) >= 0 {
+		to = len(content)
+	}
+	return from, to
+}
+
+// index is strings.Index, which is several times slower for a long string than for its start.
+func index(content, old string) int {
+	const short = 32
+	from := strings.Index(content, old[:min(len(old), short)])
+	if from < 0 {
+		return -1
+	}
+	if at := strings.Index(content[from:], old); at >= 0 {
+		return from + at
+	}
+	return -1
 }
 
 // maxGrowth bounds the bytes that one replacement may add, so that a small record cannot exhaust memory.

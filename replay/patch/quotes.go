@@ -11,7 +11,7 @@ import (
 )
 
 func replaceAnyQuotes(content string, r evidence.Replacement, e *evidence.Edit) (result, error) {
-	if !strings.ContainsAny(r.Old, `'"‘’“”`) || strings.Contains(content, r.Old) {
+	if !strings.ContainsAny(r.Old, `'"‘’“”`) || index(content, r.Old) >= 0 {
 		return replaceLiteral(content, r, e)
 	}
 	found, ok := findMapped(content, r.Old, straightQuote)

@@ -39,7 +39,7 @@ func (t Text) Transform(unique bool, change func(string) (string, error)) (Text,
 	for {
 		next := slices.IndexFunc(pieces, func(p piece) bool { return p.gap != 0 })
 		if next < 0 {
-			run, around := replaceRun(pieces, changed, end)
+			run, around := t.replaceRun(pieces, changed, end)
 			touched = touched.or(around)
 			if changed == "" {
 				end = end.or(around)
@@ -55,7 +55,7 @@ func (t Text) Transform(unique bool, change func(string) (string, error)) (Text,
 			return Unknown(), nil
 		}
 		lines = lines[:strings.LastIndexByte(lines, '\n')+1] // a line joined to the gap is part of it
-		run, around := replaceRun(pieces[:next], lines, unproven{})
+		run, around := t.replaceRun(pieces[:next], lines, unproven{})
 		result, touched = append(append(result, run...), pieces[next]), touched.or(around)
 		pieces, changed = pieces[next+1:], rest[lineEnd(rest):]
 	}
@@ -69,8 +69,8 @@ func (t Text) Transform(unique bool, change func(string) (string, error)) (Text,
 }
 
 // replaceRun turns a run of known pieces into the text changed. It returns what was unproven around the change.
-func replaceRun(run []piece, changed string, end unproven) ([]piece, unproven) {
-	old := build(run, end).data
+func (t Text) replaceRun(run []piece, changed string, end unproven) ([]piece, unproven) {
+	old := t.rebuilt(run, end).data
 	if old == changed {
 		return run, unproven{}
 	}
@@ -100,18 +100,26 @@ func replaceRun(run []piece, changed string, end unproven) ([]piece, unproven) {
 	return append(append(before, middle), after...), around
 }
 
+// stride is how many bytes are compared at once.
+const stride = 128
+
+// sharedStart measures, in bytes, the whole lines that a and b start with.
+func sharedStart(a, b string) (size int) {
+	shorter := min(len(a), len(b))
+	for size+stride <= shorter && a[size:size+stride] == b[size:size+stride] {
+		size += stride
+	}
+	for size < shorter && a[size] == b[size] {
+		size++
+	}
+	return strings.LastIndexByte(a[:size], '\n') + 1
+}
+
 // sharedLines measures, in bytes, the whole lines that a and b share at the start and at the end.
 func sharedLines(a, b string) (prefix, suffix int) {
-	const stride = 256
+	prefix = sharedStart(a, b)
+	a, b = a[prefix:], b[prefix:]
 	shorter := min(len(a), len(b))
-	for prefix+stride <= shorter && a[prefix:prefix+stride] == b[prefix:prefix+stride] {
-		prefix += stride
-	}
-	for prefix < shorter && a[prefix] == b[prefix] {
-		prefix++
-	}
-	prefix = strings.LastIndexByte(a[:prefix], '\n') + 1
-	a, b, shorter = a[prefix:], b[prefix:], shorter-prefix
 	for suffix+stride <= shorter && a[len(a)-suffix-stride:len(a)-suffix] == b[len(b)-suffix-stride:len(b)-suffix] {
 		suffix += stride
 	}

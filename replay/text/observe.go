@@ -95,9 +95,8 @@ func (t Text) place(view evidence.View) (Text, Match, int) {
 	if len(before) == 0 && len(rest) == 1 && isOpenGap(rest[0]) && view.AtEnd {
 		return build(shown, end), Unchecked, 1
 	}
-	lines := explode(shown)
-	known, after, _ := cut(rest, len(lines))
-	merged, match := t.mergeLines(explode(known), lines)
+	known, after, _ := cut(rest, CountLines(view.Text))
+	merged, match := t.mergeLines(known, slices.Clone(shown))
 	if short > 0 {
 		match = max(match, t.end.mismatch())
 	}
@@ -110,10 +109,10 @@ func (t Text) place(view evidence.View) (Text, Match, int) {
 	}
 	switch match {
 	case Contradicted:
-		next, at := t.Doubted(UnseenChange).realign(view, lines)
+		next, at := t.Doubted(UnseenChange).realign(view, shown)
 		return next, match, at
 	case Revised:
-		next, at := t.realign(view, lines)
+		next, at := t.realign(view, shown)
 		return next, match, at
 	}
 	if len(merged) > 0 && !view.Hidden.Has(evidence.LeadingBlanks) {
@@ -140,28 +139,34 @@ func (u unproven) mismatch() Match {
 	return Contradicted
 }
 
-// mergeLines compares what is known of some lines with what a view shows of them.
-func (t Text) mergeLines(known, shown []piece) ([]piece, Match) {
-	merged, match := make([]piece, len(shown)), Unchecked
-	for i, line := range shown {
-		merged[i] = line
-		switch {
-		case len(known) == 0 && i == len(shown)-1 && mayBeNoLine(line):
-			return merged[:i], match
-		case len(known) == 0:
-			unterminated := !strings.HasSuffix(line.data, "\n") || line.hidden.Has(evidence.FinalNewline)
-			if !(t.end.hidden.Has(evidence.OuterSpace) && isBlank(line) || t.end.hidden.Has(evidence.FinalNewline) && unterminated) {
-				match = max(match, t.end.mismatch())
+// mergeLines compares what is known of some lines with what a view shows of them, and uses up both.
+// Lines with equal bytes are merged a stretch at a time. Once they differ, only the match is of use.
+func (t Text) mergeLines(known, shown queue) (merged []piece, match Match) {
+	for len(known) > 0 && len(shown) > 0 && match != Contradicted {
+		if known[0].gap != 0 {
+			size, lines := skipLines(shown[0].data, known[0].gap)
+			merged = append(merged, shown.take(size))
+			if known[0].gap -= max(lines, 1); known[0].gap == 0 {
+				known = known[1:]
 			}
-		case known[0].gap > 1:
-			known[0].gap--
-		case known[0].gap != 0:
-			known = known[1:]
-		case sameLine(known[0].data, line.data, known[0].hidden|line.hidden):
-			merged[i], match, known = mergeLine(known[0], line), max(match, Agreed), known[1:]
-		default:
-			match, known = max(match, known[0].mismatch()), known[1:]
+		} else if size := sharedStart(known[0].data, shown[0].data); size > 0 {
+			merged, match = append(merged, mergeLine(known.take(size), shown.take(size))), max(match, Agreed)
+		} else if have, line := known.line(), shown.line(); match < have.mismatch() && sameLine(have.data, line.data, have.hidden|line.hidden) {
+			merged, match = append(merged, mergeLine(have, line)), max(match, Agreed)
+		} else {
+			match = max(match, have.mismatch())
 		}
+	}
+	for len(shown) > 0 && match != Contradicted {
+		line := shown.line()
+		if len(shown) == 0 && mayBeNoLine(line) {
+			break
+		}
+		unterminated := !strings.HasSuffix(line.data, "\n") || line.hidden.Has(evidence.FinalNewline)
+		if !(t.end.hidden.Has(evidence.OuterSpace) && isBlank(line) || t.end.hidden.Has(evidence.FinalNewline) && unterminated) {
+			match = max(match, t.end.mismatch())
+		}
+		merged = append(merged, line)
 	}
 	return merged, match
 }

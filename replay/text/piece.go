@@ -29,7 +29,7 @@ func build(pieces []piece, end unproven) Text { return Text{}.rebuilt(pieces, en
 // rebuilt puts pieces together, sharing t's bytes if the pieces have the same.
 func (t Text) rebuilt(pieces []piece, end unproven) Text {
 	var spans []span
-	var known []string
+	known := make([]string, 0, len(pieces))
 	rest, same := t.data, true
 	for _, p := range pieces {
 		if p.data == "" && p.gap == 0 {
@@ -107,7 +107,11 @@ func skipLines(data string, n int) (offset, passed int) {
 
 // explode gives each known line a piece of its own. Gaps stay whole.
 func explode(pieces []piece) []piece {
-	var lines []piece
+	count := len(pieces)
+	for _, p := range pieces {
+		count += strings.Count(p.data, "\n")
+	}
+	lines := make([]piece, 0, count)
 	for _, p := range pieces {
 		if p.gap != 0 {
 			lines = append(lines, p)
@@ -117,6 +121,29 @@ func explode(pieces []piece) []piece {
 		}
 	}
 	return lines
+}
+
+// queue is pieces that are taken from the front.
+type queue []piece
+
+// take removes some bytes from the first piece, which is no gap.
+func (q *queue) take(size int) piece {
+	first := &(*q)[0]
+	taken := piece{data: first.data[:size], unproven: first.unproven}
+	if first.data = first.data[size:]; first.data == "" {
+		*q = (*q)[1:]
+	}
+	return taken
+}
+
+func (q *queue) line() piece { return q.take(lineEnd((*q)[0].data)) }
+
+// CountLines counts a last line that has no break too.
+func CountLines(data string) int {
+	if data == "" {
+		return 0
+	}
+	return strings.Count(data[:len(data)-1], "\n") + 1
 }
 
 // countBreaks adds up the line breaks that are known to be there, and counts the gaps of unknown length.
@@ -134,8 +161,10 @@ func countBreaks(pieces []piece) (breaks, openGaps int) {
 func isOpenGap(p piece) bool { return p.gap == anyLength }
 
 func lineEnd(data string) int {
-	offset, _ := skipLines(data, 1)
-	return offset
+	if at := strings.IndexByte(data, '\n'); at >= 0 {
+		return at + 1
+	}
+	return len(data)
 }
 
 func lastLineStart(data string) int {

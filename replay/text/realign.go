@@ -2,6 +2,7 @@ package text
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/recover/evidence"
 )
@@ -14,6 +15,7 @@ func (t Text) realign(view evidence.View, shown []piece) (Text, int) {
 		return build(shown, end), 1
 	}
 	pieces := t.pieces()
+	shown = explode(shown)
 	from, to := view.First-1, view.First-1+len(shown)
 	if _, whole := t.Whole(); whole {
 		from, to = bestFit(explode(pieces), shown, from)
@@ -51,7 +53,8 @@ func bestFit(old, shown []piece, first int) (from, to int) {
 			floor = i + 1
 		}
 	}
-	inOld, inShown := uniqueLines(old[floor:]), uniqueLines(shown)
+	inShown := uniqueLines(shown, func(string) bool { return true })
+	inOld := uniqueLines(old[floor:], func(key string) bool { _, found := inShown[key]; return found })
 	anchored := false
 	for i, line := range shown {
 		key := anchorKey(line)
@@ -67,19 +70,20 @@ func bestFit(old, shown []piece, first int) (from, to int) {
 	return from, max(from, to)
 }
 
-// uniqueLines gives each line's index, or -1 if it is blank or repeated.
-func uniqueLines(lines []piece) map[string]int {
-	index := make(map[string]int, len(lines))
+// uniqueLines gives the index of each wanted line that is not blank, or -1 if it is repeated.
+func uniqueLines(lines []piece, wanted func(key string) bool) map[string]int {
+	index := map[string]int{}
 	for i, line := range lines {
-		key := anchorKey(line)
-		if _, seen := index[key]; seen || key == "" {
-			i = -1
+		if key := anchorKey(line); key != "" && wanted(key) {
+			if _, seen := index[key]; seen {
+				i = -1
+			}
+			index[key] = i
 		}
-		index[key] = i
 	}
 	return index
 }
 
 func anchorKey(line piece) string {
-	return visible(line.data, evidence.BOM|evidence.FirstIndent|evidence.LineEndSpace|evidence.FinalNewline)
+	return strings.TrimSpace(strings.TrimPrefix(line.data, bom))
 }
