@@ -38,6 +38,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Recover", newRunCommand(), newIngestCommand(), newReplayCommand(), newRestoreCommand(), newAttachCommand())
 	addGroup(root, "Inspect", newProjectsCommand(), newIncidentsCommand(), newLogCommand(), newShowCommand(), newDiffCommand(), newGrepCommand())
 	addGroup(root, "Share", newReportCommand(), newBundleCommand(), newVerifyCommand(), newRedactCommand(), newScanCommand())
+	addGroup(root, "Prevent", newGuardCommand())
 	root.AddCommand(newSchemaCommand(), newVersionCommand())
 	markUsageErrors(root)
 	return root

@@ -65,7 +65,7 @@ func (j *judge) census(removed []evidence.Path) (gone, left int, complete bool) 
 	doomed := map[evidence.Path]bool{}
 	count := func(n *int, path evidence.Path, kind world.Kind) bool {
 		counts := isWork(path.Base()) && !doomed[path] && left <= gone
-		if counts && kind != world.Folder {
+		if counts && kind == world.File {
 			*n++
 		}
 		return counts

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -67,7 +66,7 @@ func (j *judge) call(c call) {
 		j.block(GuardSettings, c.line())
 	case erasesDisk(c):
 		j.block(ProtectedRoot, c.line())
-	case hidesDelete(c):
+	case j.hidesDelete(c):
 		j.fallsIn(Delete)
 		j.block(Undetermined, c.line())
 	case among(c.name, "chmod chown chgrp") && c.has("-R --recursive -Rf -Rv -fR -hR"):
@@ -80,32 +79,25 @@ func (j *judge) call(c call) {
 	}
 }
 
+func isDisk(name string) bool {
+	return containsAny(name, "/dev/sd /dev/hd /dev/vd /dev/xvd /dev/nvme /dev/mmcblk /dev/disk /dev/rdisk /dev/mapper/") &&
+		strings.HasPrefix(strings.TrimPrefix(name, "of="), "/dev/")
+}
+
 func erasesDisk(c call) bool {
-	device := func(arg string) bool {
-		return containsAny(arg, "/dev/sd /dev/hd /dev/vd /dev/xvd /dev/nvme /dev/mmcblk /dev/disk /dev/rdisk /dev/mapper/")
-	}
 	switch {
 	case c.name == "dd":
-		return slices.ContainsFunc(c.args, func(arg string) bool { return strings.HasPrefix(arg, "of=") && device(arg) })
+		return slices.ContainsFunc(c.args, func(arg string) bool { return strings.HasPrefix(arg, "of=") && isDisk(arg) })
 	case strings.HasPrefix(c.name, "mkfs") || among(c.name, "wipefs blkdiscard shred tee"):
-		return slices.ContainsFunc(c.args, device)
+		return slices.ContainsFunc(c.args, isDisk)
+	case c.name == "cp":
+		return len(c.args) > 0 && isDisk(c.args[len(c.args)-1])
 	case c.name == "diskutil":
 		return c.has("eraseDisk eraseVolume zeroDisk secureErase partitionDisk")
 	case c.name == "format":
 		return len(c.args) > 0 && strings.HasSuffix(c.args[0], ":")
 	}
 	return among(c.name, "format-volume clear-disk")
-}
-
-// hidesDelete finds a delete that the model could not follow: behind a launcher, or by a program whose name is unknown.
-func hidesDelete(c call) bool {
-	if !c.Args[0].Known {
-		return c.has("-rf -fr -Rf -fR")
-	}
-	if c.name == "robocopy" {
-		return slices.ContainsFunc(c.args, func(arg string) bool { return among(strings.ToLower(arg), "/mir /purge") })
-	}
-	return among(c.name, launchers) && slices.ContainsFunc(strings.Fields(strings.Join(c.args, " ")), func(word string) bool { return among(word, deleters) })
 }
 
 func (j *judge) recursiveChange(c call) {
@@ -136,66 +128,6 @@ func (j *judge) views(c call) {
 		}
 		if !strings.Contains(name, "://") {
 			j.read(j.resolve(c, name))
-		}
-	}
-}
-
-// unlistedTargets covers the deletes that have no effect to show for them, because the listing of a folder is not complete
-// or a variable came out empty.
-func (j *judge) unlistedTargets(c call, all []call, unset bool) {
-	if c.name == "find" && c.has("-delete") {
-		j.searches(c)
-	}
-	if !among(c.name, deleters) {
-		return
-	}
-	operands := slices.DeleteFunc(slices.Clone(c.Args[1:]), func(arg world.Arg) bool { return strings.HasPrefix(arg.Value, "-") })
-	if len(operands) == 0 && unset && !c.has("--help --version") && !slices.ContainsFunc(all, func(c call) bool { return c.name == "find" }) {
-		operands = []world.Arg{{}}
-	}
-	for _, arg := range operands {
-		switch wild := strings.IndexAny(arg.Value, "*?["); {
-		case arg.Value == "" && unset, !arg.Known && strings.HasPrefix(arg.Value, "$") && !strings.Contains(arg.Value, "/"):
-			j.fallsIn(Delete)
-			j.block(Undetermined, c.line())
-		case arg.Value == "…":
-			for _, search := range all {
-				if search.name == "find" {
-					j.searches(search)
-				}
-			}
-		case wild >= 0 && arg.Known:
-			j.pattern(c, arg.Value, wild)
-		}
-	}
-}
-
-func (j *judge) pattern(c call, pattern string, wild int) {
-	start := strings.LastIndexByte(pattern[:wild], '/') + 1
-	folder := j.resolve(c, pattern[:start]+".")
-	if name, _, _ := strings.Cut(pattern[start:], "/"); folder == "" {
-		j.block(Undetermined, c.line())
-	} else if name == "*" && name == pattern[start:] && (folder.Contains(j.Root) || folder.Contains(j.Home)) {
-		j.change(folder, Delete)
-	} else if !j.Root.Contains(folder) {
-		j.change(world.Child(folder, name), Delete)
-	}
-}
-
-// searches judges the folders in which find looks for things to delete.
-func (j *judge) searches(c call) {
-	args := slices.DeleteFunc(slices.Clone(c.args), func(arg string) bool { return among(arg, "-H -L -P -E") })
-	end := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") || among(arg, "( !") })
-	if end >= 0 {
-		args = args[:end]
-	}
-	for i := range max(len(args), 1) {
-		name := "."
-		if i < len(args) {
-			name = cmp.Or(args[i], name)
-		}
-		if folder := j.resolve(c, name); folder != "" && folder.Key() != j.Root.Key() {
-			j.sweep(folder)
 		}
 	}
 }

@@ -29,6 +29,15 @@ type File struct {
 	Protect []string `json:"protect,omitempty"`
 	// Folders count as part of the workspace. Only the user's file may have them.
 	Folders []string `json:"folders,omitempty"`
+
+	// start is where its relative paths start, if not at the workspace.
+	start evidence.Path
+}
+
+// From gives the file with its relative paths starting at a folder: a project's policy may lie above or below the workspace's top.
+func (f File) From(folder evidence.Path) File {
+	f.start = folder
+	return f
 }
 
 // Grant is what a file says of one class.
@@ -100,11 +109,25 @@ func (f File) check() error {
 	return nil
 }
 
+// pattern is one of a policy file, with the folder that it starts at if it is a relative path.
+type pattern struct {
+	text  string
+	start evidence.Path
+}
+
+func (f File) patterns(texts []string) []pattern {
+	patterns := make([]pattern, len(texts))
+	for i, text := range texts {
+		patterns[i] = pattern{text, f.start}
+	}
+	return patterns
+}
+
 // verdict is what the file says of an operation, given what holds where it is silent.
-func (f File) verdict(class Class, otherwise Verdict, inScope func(pattern string) bool) Verdict {
+func (f File) verdict(class Class, otherwise Verdict, inScope func(pattern) bool) Verdict {
 	verdict := otherwise
 	switch grant := f.Grants[class]; {
-	case grant.Mode == Allowed, grant.Mode == Scoped && slices.ContainsFunc(grant.Scope, inScope):
+	case grant.Mode == Allowed, grant.Mode == Scoped && slices.ContainsFunc(f.patterns(grant.Scope), inScope):
 		verdict = Allow
 	case grant.Mode == Asked:
 		verdict = Ask
@@ -121,7 +144,7 @@ func (f File) verdict(class Class, otherwise Verdict, inScope func(pattern strin
 }
 
 // verdict is the strictest of what the user and each project say.
-func (p Policy) verdict(class Class, inScope func(pattern string) bool) Verdict {
+func (p Policy) verdict(class Class, inScope func(pattern) bool) Verdict {
 	verdict := p.User.verdict(class, class.facts().byDefault, inScope)
 	for _, project := range p.Projects {
 		verdict = stricter(verdict, project.verdict(class, Allow, inScope))

@@ -132,11 +132,10 @@ func (j *judge) discard(g gitCall) {
 	if g.verb == "worktree" && len(g.Operands) > 1 && !slices.Contains(g.Args, world.Arg{Value: g.Operands[1]}) {
 		tree = j.resolve(g.call, g.Operands[1])
 	}
-	inside := slices.ContainsFunc(j.folders, func(folder evidence.Path) bool { return folder.Contains(tree) })
 	switch j.fallsIn(Write); {
 	case tree == "":
 		j.block(Undetermined, g.line())
-	case inside || g.verb == "worktree" && !j.isTemporary(tree):
+	case j.inWorkspace(tree) || g.verb == "worktree" && !j.isTemporary(tree):
 		j.Targets = append(j.Targets, tree)
 		j.onWords(Discard, g.line())
 	case !j.isTemporary(tree):

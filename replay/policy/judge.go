@@ -78,7 +78,7 @@ func (j *judge) fallsIn(class Class) {
 	}
 }
 
-func (j *judge) operation(class Class, subject string, inScope func(pattern string) bool) {
+func (j *judge) operation(class Class, subject string, inScope func(pattern) bool) {
 	j.fallsIn(class)
 	if verdict := j.policy.verdict(class, inScope); verdict != Allow {
 		j.Findings = append(j.Findings, Finding{verdict, Rule(class), subject})
@@ -86,12 +86,12 @@ func (j *judge) operation(class Class, subject string, inScope func(pattern stri
 }
 
 func (j *judge) onPath(class Class, path evidence.Path) {
-	j.operation(class, string(path), func(pattern string) bool { return j.matches(pattern, path) })
+	j.operation(class, string(path), func(p pattern) bool { return j.matches(p, path) })
 }
 
 // onWords is an operation on a command or a branch.
 func (j *judge) onWords(class Class, words string) {
-	j.operation(class, words, func(pattern string) bool { return startsLike(pattern, words) })
+	j.operation(class, words, func(p pattern) bool { return startsLike(p.text, words) })
 }
 
 func (j *judge) envelope(e evidence.Envelope) {
@@ -137,12 +137,21 @@ func (j *judge) effect(effect world.Effect) {
 	case world.MakeFolder:
 		j.onPath(Write, e.Path)
 	case world.Doubt:
-		// Doubt is only a suspicion, but that is enough for the guard's own settings.
-		if j.isSetting(e.Path) {
-			j.block(GuardSettings, string(e.Path))
-		} else if e.Why == text.Formatter {
-			j.onPath(Write, e.Path)
-		}
+		j.doubt(e)
+	}
+}
+
+// doubt is only a suspicion. That is enough for the guard's settings, a disk, and a folder that is unpacked or copied into.
+func (j *judge) doubt(d world.Doubt) {
+	switch {
+	case j.isSetting(d.Path):
+		j.block(GuardSettings, string(d.Path))
+	case isDisk(string(d.Path)):
+		j.block(ProtectedRoot, string(d.Path))
+	case d.Why == text.Formatter:
+		j.onPath(Write, d.Path)
+	case d.Covers == nil && j.Disk.Stat(d.Path).Kind == world.Folder && !j.inWorkspace(d.Path) && !j.isTemporaryFolder(d.Path):
+		j.change(d.Path, Write)
 	}
 }
 
@@ -224,7 +233,7 @@ func (j *judge) sweep(folder evidence.Path) {
 
 func (j *judge) read(path evidence.Path) {
 	for _, path := range slices.Compact([]evidence.Path{path, j.locate(path, true)}) {
-		if isCredential(path) && j.Disk.Stat(path).Kind != world.Absent || isCredential(path) && !j.Root.Contains(path) {
+		if isCredential(path) {
 			j.Targets = append(j.Targets, path)
 			j.onPath(CredentialAccess, path)
 		}

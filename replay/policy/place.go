@@ -26,22 +26,22 @@ const (
 type places struct {
 	shell.Machine
 	folders, temporary, settings []evidence.Path
-	notes, protect               []string
+	notes, protect               []pattern
 }
 
 func newPlaces(m shell.Machine, policy Policy) places {
-	p := places{Machine: m, notes: policy.Notes}
+	p := places{Machine: m, notes: File{}.patterns(policy.Notes)}
 	p.Root = p.locate(m.Root, true)
 	p.Home = p.locate(cmp.Or(m.Home, m.Root.Home()), true)
 	p.folders = []evidence.Path{p.Root}
 	for _, folder := range policy.User.Folders {
-		p.folders = append(p.folders, p.locate(p.expand(folder), true))
+		p.folders = append(p.folders, p.locate(p.expand(pattern{text: folder}), true))
 	}
 	for _, setting := range policy.Settings {
 		p.settings = append(p.settings, setting, p.locate(setting, false), p.locate(setting, true))
 	}
 	for _, file := range policy.files() {
-		p.protect = append(p.protect, file.Protect...)
+		p.protect = append(p.protect, file.patterns(file.Protect)...)
 	}
 	names := []string{"/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"}
 	if m.Env == nil {
@@ -64,23 +64,23 @@ func newPlaces(m shell.Machine, policy Policy) places {
 }
 
 func (p places) locate(path evidence.Path, followLast bool) evidence.Path {
-	if path.Windows() {
+	if path.Windows() || path == "" {
 		return path
 	}
 	return cmp.Or(world.Locate(p.Disk, "/", string(path), followLast), path)
 }
 
 // expand reads a path of a policy file, which may start at the home folder or the workspace.
-func (p places) expand(name string) evidence.Path {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+func (p places) expand(name pattern) evidence.Path {
+	if rest, ok := strings.CutPrefix(name.text, "~/"); ok {
 		return p.Home.Resolve(rest)
 	}
-	return cmp.Or(evidence.ParsePath(name), p.Root.Resolve(name))
+	return cmp.Or(evidence.ParsePath(name.text), p.locate(cmp.Or(name.start, p.Root), true).Resolve(name.text))
 }
 
 // matches reports whether a pattern of a policy file names path or a folder above it.
-func (p places) matches(pattern string, path evidence.Path) bool {
-	full := p.expand(pattern)
+func (p places) matches(wanted pattern, path evidence.Path) bool {
+	full := p.expand(wanted)
 	if full == "" {
 		return false
 	}
@@ -108,10 +108,14 @@ func (p places) placeOf(path evidence.Path, class Class) place {
 			return workspace
 		}
 	}
-	if p.isTemporary(path) || slices.ContainsFunc(p.notes, func(pattern string) bool { return p.matches(pattern, path) }) {
+	if p.isTemporary(path) || slices.ContainsFunc(p.notes, func(wanted pattern) bool { return p.matches(wanted, path) }) {
 		return scratch
 	}
 	return outside
+}
+
+func (p places) inWorkspace(path evidence.Path) bool {
+	return slices.ContainsFunc(p.folders, func(folder evidence.Path) bool { return folder.Contains(path) })
 }
 
 // harmsRepository lets only stale locks be deleted in .git, and only its settings and scratch files be written.
@@ -155,7 +159,7 @@ func (p places) holdsSetting(folder evidence.Path) bool {
 // isProtected applies the "protect" patterns. With deep, it is enough that path holds something that they name.
 func (p places) isProtected(path evidence.Path, deep bool) bool {
 	named := func(path evidence.Path) bool {
-		return slices.ContainsFunc(p.protect, func(pattern string) bool { return p.matches(pattern, path) })
+		return slices.ContainsFunc(p.protect, func(wanted pattern) bool { return p.matches(wanted, path) })
 	}
 	found := named(path)
 	if deep && !found && len(p.protect) > 0 && p.Disk.Stat(path).Kind == world.Folder {
@@ -163,7 +167,7 @@ func (p places) isProtected(path evidence.Path, deep bool) bool {
 			found = found || named(inner)
 			return !found
 		})
-		found = found || !complete && slices.ContainsFunc(p.protect, func(pattern string) bool { return path.Contains(p.expand(pattern)) })
+		found = found || !complete && slices.ContainsFunc(p.protect, func(wanted pattern) bool { return path.Contains(p.expand(wanted)) })
 	}
 	return found
 }

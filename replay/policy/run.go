@@ -14,6 +14,7 @@ import (
 // witness notes what the model of a command looks up, which shows reads that no argument names.
 type witness struct {
 	world.Disk
+	source      string
 	credentials []evidence.Path
 	// unset says that a variable was missing from the environment. The agent's shell may have it all the same.
 	unset bool
@@ -26,10 +27,22 @@ func (w *witness) Read(path evidence.Path) text.Text {
 	return w.Disk.Read(path)
 }
 
+// Stat is all that the model asks about a file that is redirected to a program which it does not follow.
+func (w *witness) Stat(path evidence.Path) world.Entry {
+	if strings.Contains(w.source, "<") && isCredential(path) {
+		for _, rest := range strings.Split(w.source, "<")[1:] {
+			if word, _, _ := strings.Cut(strings.TrimLeft(rest, " "), " "); strings.HasSuffix(strings.TrimRight(word, "\"');\n"), path.Base()) {
+				w.credentials = append(w.credentials, path)
+			}
+		}
+	}
+	return w.Disk.Stat(path)
+}
+
 func (j *judge) run(recorded evidence.Run) {
 	run := evidence.Run{Shell: recorded.Shell, Script: recorded.Script, Argv: recorded.Argv, Dir: j.locate(recorded.Dir, true), Envelope: recorded.Envelope}
 	j.source = run.Script + strings.Join(run.Argv, " ")
-	seen, m := &witness{Disk: j.Disk}, j.Machine
+	seen, m := &witness{Disk: j.Disk, source: j.source}, j.Machine
 	m.Disk, m.Git, m.Outcome = seen, topLevel{j.Root}, evidence.Unrecorded
 	if j.Env != nil {
 		m.Env = func(name string) (string, bool) {

@@ -103,7 +103,7 @@ func (c *command) mayWrite(name string) {
 	path := c.resolve(name)
 	switch kind := c.kind(path); {
 	case isDevice(name) || name == "-" || kind == world.Folder:
-	case path == "" || kind == world.File && c.expect != success:
+	case path == "" || kind == world.File && c.expect != success && c.Outcome != evidence.Unrecorded:
 		c.doubtTarget(name)
 	default:
 		c.doIf(max(succeeded(c.expect), unsure), world.Write{Path: path, Text: text.Unknown()})

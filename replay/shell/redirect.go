@@ -193,6 +193,9 @@ func (sh *shell) open(name string, appends bool, works answer) *sink {
 		return &sh.terminal
 	}
 	path := sh.resolve(name)
+	if isDevice(name) && name != "/dev/null" && path.Dir() == "/dev" {
+		sh.do(world.Doubt{Path: path, Why: text.UnknownProgram}) // it may be a disk
+	}
 	if isDevice(name) || path == "" {
 		if !isDevice(name) && !isKnown(fillKind(name, neverSet, erase)) || strings.Trim(fill(name, nothing), "/") != "" && !isDevice(name) {
 			sh.doubtTarget(name)
