@@ -135,6 +135,7 @@ func (a *assembly) addFragments(n *node, v *version) {
 func (a *assembly) addHistory(n *node) {
 	keep := a.options.Keep != nil && a.options.Keep(n.rel)
 	history := History{Path: n.rel}
+	var previous *version
 	for _, v := range n.versions {
 		entry := Version{Origin: *v.origin, Operation: v.operation, Verdict: v.verdict, Removed: v.kind == world.Absent, MovedFrom: v.movedFrom}
 		if v.kind == world.File {
@@ -149,7 +150,8 @@ func (a *assembly) addHistory(n *node) {
 		} else if v.kind == world.Link || len(history.Versions) == 0 {
 			continue
 		}
-		history.Versions = append(history.Versions, entry)
+		a.addRevision(n.rel, len(history.Versions), previous, v)
+		history.Versions, previous = append(history.Versions, entry), v
 	}
 	if len(history.Versions) > 0 {
 		a.Histories = append(a.Histories, history)

@@ -65,4 +65,9 @@ func (r *Result) addVersion(v Version) {
 	versions := r.Histories[i].Versions
 	at := sort.Search(len(versions), func(j int) bool { return versions[j].Step > v.Step })
 	r.Histories[i].Versions = slices.Insert(versions, at, v)
+	for j, revision := range r.Revisions {
+		if revision.Path == v.File.Path && revision.Version >= at {
+			r.Revisions[j].Version++
+		}
+	}
 }

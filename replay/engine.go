@@ -51,6 +51,7 @@ type engine struct {
 	processes  map[processKey]process
 	reformats  reformats
 	tally      tally
+	recent     recentTexts
 	losses
 	moments
 	contentIndex

@@ -24,6 +24,8 @@ type Result struct {
 	Incidents []Incident
 	// Histories has every path that the project ever held.
 	Histories []History
+	// Revisions are those changes whose text is still at hand: a few for each file, around the moment and at the end.
+	Revisions []Revision
 	Sessions  []Session
 	Commands  CommandCounts
 	// First and Last are the times of the outermost events.

@@ -157,6 +157,7 @@ func (e *engine) release() {
 		v := h.version
 		needed := h.node.inProject() && (v.pinned || v.from <= e.lastPin || e.options.Keep != nil && e.options.Keep(h.node.rel))
 		if !needed && v.outline == nil {
+			e.recent.hold(h, e.lastPin)
 			o := outlineOf(v.text)
 			v.outline, v.text = &o, text.Unknown()
 		}

@@ -66,6 +66,7 @@ func (o Output) writeReports(stage *tree.Stage, coverage *Coverage) error {
 	}{
 		{"replay.jsonl", func(w io.Writer) error { return WriteLog(w, o.Result) }},
 		{"handoff.md", func(w io.Writer) error { return writeHandoff(w, o.Result, o.Intents, o.Redactor) }},
+		{PageName, func(w io.Writer) error { return o.writePage(w, coverage) }},
 		{CoverageName, coverage.Encode},
 	} {
 		if err := stage.Write(report.name, report.render); err != nil {
