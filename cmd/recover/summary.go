@@ -149,7 +149,7 @@ func (s summary) printNext() {
 	if _, own := s.Project.LocalDir(); !own {
 		restore = append(slices.Clone(selection), "--to", "DIR")
 	}
-	s.printf("\nNext:\n")
+	s.printf("\nNext:\n  Look at it in a browser   %s\n", filepath.Join(s.dir, reports.PageName))
 	if s.coverage.Summary.Files > 0 {
 		s.printf("  Put back what is absent   %s\n", s.hint("restore", restore...))
 	}

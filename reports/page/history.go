@@ -64,10 +64,11 @@ type change struct {
 type source struct{ agent, tool, session string }
 
 func (s source) String() string {
+	const shortSession = 8
 	if s.agent == "" {
 		return "git"
 	}
-	return inert.Line(strings.TrimSpace(s.agent+" "+s.tool) + ", session " + s.session)
+	return inert.Line(strings.TrimSpace(s.agent+" "+s.tool) + ", session " + clip(s.session, shortSession))
 }
 
 func (b *builder) histories() []history {

@@ -100,7 +100,7 @@ func TestInABrowser(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)><!--<script>{{script}}`
 	name := "__proto__/$(x)" + markup + "\u202e\xff"
 	run("recorded text stays text", replayed(t, markup, write(name, "</script>"+markup+"\x1b\n"), shell("rm -rf "+string(root)+" # </script>"+markup)), func() {
-		b.shows("#detail", "__proto__/$(x)"+markup+`\u202e\xff`, "+</script>"+markup+`\x1b`, "session "+markup, "recover log --root /home/a/shop FILE")
+		b.shows("#detail", "__proto__/$(x)"+markup+`\u202e\xff`, "+</script>"+markup+`\x1b`, markup+", session <img src…", "recover log --root /home/a/shop FILE")
 		b.shows("#incidents", "# </script>"+markup)
 		b.has(`[document.images.length, document.scripts.length]`, "0,2")
 	})
