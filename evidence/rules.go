@@ -60,6 +60,8 @@ const (
 	Normalising
 	// ByDiff is a tool whose way of matching is not known: the recorded diff says what it did.
 	ByDiff
+	// Guessed is such a tool where no diff was recorded. The literal result is in doubt until something confirms it.
+	Guessed
 )
 
 // InvalidUTF8 is what an editing tool does with a file that is not valid UTF-8.

@@ -55,6 +55,8 @@ type Output struct {
 	Text, Tail string
 	Cut        bool
 	Hidden     Hidden
+	// ErrorsFirst says that the error stream may stand before all that went to standard output.
+	ErrorsFirst bool
 }
 
 // FileChange is one file that a recorder saw a command change.

@@ -174,7 +174,7 @@ func commandExamples() []example {
 		{name: "failed and cut", lines: bash + failed("Exit code 2\nhead\n\n... [9 characters truncated] ...\n\ntail"),
 			want: ran(evidence.Failure, evidence.Exited(2), printed("head", true, errorHides))},
 		{name: "failed with no code", version: "1.0.128", lines: bash + failed("Error"),
-			want: ran(evidence.Failure, evidence.Exited(evidence.SomeFailure), printed("", false, errorHides), func(r *evidence.Run) { r.EscapedBang = true })},
+			want: ran(evidence.Failure, evidence.Exited(evidence.SomeFailure), printed("", false, errorHides), func(r *evidence.Run) { r.EscapedBang, r.Output.ErrorsFirst = true, true })},
 		{name: "a version that may escape", version: "2.1.177", lines: bash + reported(ok), want: ran(success, zero, out, func(r *evidence.Run) { r.UnsureBang = true })},
 		{name: "removed its own folder", lines: bash + failed("Exit code 1\n"+lostFolder+"cannot access parent directories"),
 			want: ran(success, zero, printed("", false, errorHides))},
@@ -192,7 +192,7 @@ func commandExamples() []example {
 			})},
 		{name: "typed by the user", lines: line("user", `"message":{"content":"<bash-input>cd d; go</bash-input>"}`), want: ran(success, unknown, none)},
 		{name: "PowerShell", lines: strings.ReplaceAll(use("PowerShell", `"command":"cd d; go"`)+reported(ok), `"/w"`, `"c:\\w"`),
-			want: ran(success, zero, printed("out", false, trimmed|evidence.LineEndings|evidence.CodePage), func(r *evidence.Run) { r.Shell, r.Dir = evidence.PowerShell, "C:/w" })},
+			want: ran(success, zero, out, func(r *evidence.Run) { r.Shell, r.Dir = evidence.PowerShell, "C:/w" })},
 	}
 }
 

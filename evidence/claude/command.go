@@ -68,9 +68,6 @@ func (c *call) decodeCommand() {
 	} else if c.event.Outcome == evidence.Success {
 		c.locate(&run)
 	}
-	if run.Shell == evidence.PowerShell {
-		run.Output.Hidden |= evidence.LineEndings | evidence.CodePage
-	}
 	c.add(run)
 	c.observeStale(c.result.report.staleHint)
 }
@@ -213,6 +210,7 @@ func (c *call) failedCommand(run *evidence.Run) evidence.Outcome {
 		text = ""
 	}
 	run.Output = cutShort(withoutNotes(text), trimmed|evidence.FirstIndent)
+	run.Output.ErrorsFirst = !c.version.from(current)
 	return outcome
 }
 

@@ -118,9 +118,7 @@ func commandExamples() []example {
 		{name: "refused", lines: cat + told("exec command rejected: dangerous command detected"), want: wants{event(evidence.Denied, ran("cat f", unknown, none))}},
 		{name: "no output", lines: cat, want: wants{event(evidence.Unknown, ran("cat f", unknown, none))}},
 		{name: "Windows", header: strings.Replace(header(""), "/w", `C:\\w`, 1), lines: cat + told(exited),
-			want: wants{event(success, ran("cat f", zero, whole(""), hidesEndings, func(r *evidence.Run) {
-				r.Shell, r.Dir, r.Output.Hidden = evidence.PowerShell, "C:/w", r.Output.Hidden|evidence.CodePage
-			}))}},
+			want: wants{event(success, ran("cat f", zero, whole(""), func(r *evidence.Run) { r.Shell, r.Dir = evidence.PowerShell, "C:/w" }))}},
 	}
 }
 

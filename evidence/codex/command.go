@@ -52,9 +52,6 @@ func (c *call) withRecord(run *evidence.Run, told reply) reply {
 
 func (c *call) addRun(run evidence.Run, r reply) {
 	run.Exit, run.Output, run.Process = r.exit, r.output, r.process
-	if run.Shell == evidence.PowerShell || run.Shell == evidence.Cmd {
-		run.Output.Hidden |= evidence.LineEndings | evidence.CodePage
-	}
 	c.add(run)
 }
 

@@ -130,8 +130,8 @@ func (c *call) edit() []evidence.Action {
 	}
 	if files, ok := parseDiffs(c.detail()); ok && c.current && len(files) == 1 {
 		edit.Rules.Matcher, edit.Diff = evidence.ByDiff, &files[0].diff
-	} else if c.outcome == evidence.Success && replacement == "" {
-		edit.Rules.Matcher = evidence.ByDiff // whether the line break went too is not known
+	} else if c.outcome == evidence.Success {
+		edit.Rules.Matcher = evidence.Guessed // it may have indented the new text, or taken a line break
 	}
 	return []evidence.Action{edit}
 }
@@ -184,9 +184,6 @@ func (c *call) run() evidence.Run {
 	default:
 		run.Exit = status.exit
 		run.Output = evidence.Output{Recorded: true, Text: strings.TrimSuffix(c.text[:status.at], "\n"), Hidden: toolcall.Trimmed}
-		if c.Dir.Windows() {
-			run.Output.Hidden |= evidence.LineEndings | evidence.CodePage
-		}
 		if strings.HasPrefix(c.text, "Output too large") {
 			_, run.Output.Text, _ = rendered.Marker("Preview (first # chars):\n").Around(run.Output.Text)
 			run.Output.Cut = true

@@ -136,6 +136,9 @@ func (c *call) read() []evidence.Action {
 	}
 	if notice, ranged := strings.CutPrefix(text, rangeNotice); ranged {
 		_, shown, _ := strings.Cut(notice, "--- FILE CONTENT (truncated) ---\n")
+		if cut {
+			shown += cutLine // or else a cut in the range's last line would pass for an empty line
+		}
 		return toolcall.Observe(c.Path, toolcall.Window(firstLine(notice), shown, cutLine, readHides)...)
 	}
 	whole := c.display.Is("") && c.result.First().Get("functionResponse", "response", "output").IsString()
@@ -179,10 +182,15 @@ func (c *call) run() evidence.Run {
 		c.outcome = evidence.Success // the end of the report is cut off, and the exit status with it
 	case ok:
 		c.outcome, run.Exit = evidence.Success, report.Exit
-		run.Output = rendered.Output(report.Output, toolcall.MaybeFromScreen(report.Output),
-			"\n\n... [# characters omitted] ...\n\n", "\n\n... [#,# characters omitted] ...\n\n", "\n\n... [#,#,# characters omitted] ...\n\n")
+		run.Output = rendered.Output(report.Output, toolcall.MaybeFromScreen(report.Output), outputGaps...)
 	}
 	return run
+}
+
+// outputGaps stand where the report lacks some of the output. An escaped closing tag may or may not have been printed so.
+var outputGaps = []rendered.Marker{
+	"\n\n... [# characters omitted] ...\n\n", "\n\n... [#,# characters omitted] ...\n\n", "\n\n... [#,#,# characters omitted] ...\n\n",
+	"&lt;/untrusted_context",
 }
 
 // shellText is a command's report, from its spilled copy if there is one, without its wrapper.

@@ -26,9 +26,7 @@ func (Reader) Decode(parts []evidence.Part, side evidence.SideFiles, event *evid
 		return nil
 	case evidence.Dated:
 		event.Tool = "backup"
-		if content, ok := side("file-history/" + first.Setting.Session + "/" + node.Get("backupFileName").String()); ok {
-			event.Actions = toolcall.Observe(evidence.Path(strings.TrimPrefix(first.Key, backup)), evidence.WholeView(string(content), 0))
-		}
+		event.Actions = backedUp(first, node, side)
 		return nil
 	}
 	c := call{Call: tools().Call(node.Get("name").String(), node.Get("args"), first.Setting.Dir), outcome: evidence.Unknown, side: side}
@@ -40,6 +38,19 @@ func (Reader) Decode(parts []evidence.Part, side evidence.SideFiles, event *evid
 	event.Actions = c.actions()
 	event.Tool, event.Outcome = c.Name, c.outcome
 	return nil
+}
+
+// backedUp reads a backup. A file's first is taken during the call that changes it, and shows the file before that change.
+func backedUp(part evidence.Part, entry jsontree.Node, side evidence.SideFiles) []evidence.Action {
+	content, ok := side("file-history/" + part.Setting.Session + "/" + entry.Get("backupFileName").String())
+	if !ok {
+		return nil
+	}
+	var fact evidence.Fact = evidence.WholeView(string(content), 0)
+	if entry.Get("version").Int() == 1 {
+		fact = evidence.Backup{Content: string(content), Since: evidence.ParseTime(entry.Get("backupTime").String())}
+	}
+	return toolcall.Observe(evidence.Path(strings.TrimPrefix(part.Key, backup)), fact)
 }
 
 type call struct {
@@ -98,6 +109,8 @@ const (
 	cutLine   = "... [truncated]"
 	// A preview is a result's text with its middle cut out.
 	previewCut rendered.Marker = "\n[... truncated for saved session preview; original length: # characters ...]\n"
+	// reportCut stands in a command's report, between two rules that are no output either.
+	reportCut rendered.Marker = "... [CONTENT TRUNCATED] ..."
 )
 
 func (c *call) read() []evidence.Action {
@@ -229,7 +242,7 @@ func (c *call) run() evidence.Action {
 		c.outcome = evidence.Partial
 	case reported:
 		c.outcome, run.Exit = evidence.Success, report.Exit
-		run.Output = rendered.Output(report.Output, toolcall.MaybeFromScreen(report.Output), previewCut, "... [CONTENT TRUNCATED] ...")
+		run.Output = rendered.Output(report.Output, toolcall.MaybeFromScreen(report.Output), previewCut, reportCut, "\n\n---\n"+reportCut+"\n---\n\n")
 	}
 	return run
 }

@@ -38,6 +38,12 @@ func TestCalls(t *testing.T) {
 		"a sub-agent's repeated read": {exchange("read_file", file, "output", "[File a unchanged since last read]", "null"), readertest.Event(evidence.Success, seen(evidence.Exists{}))},
 		"a failed command ran": {exchange("run_shell_command", command, "error", "Command: ls\nDirectory: (root)\nOutput: a\tb\nError: (none)\nExit Code: 2\nSignal: (none)", "null"),
 			readertest.Event(evidence.Success, evidence.Run{Shell: evidence.Bash, Script: "ls", Dir: "/w", Exit: evidence.Exited(2), Output: evidence.Output{Recorded: true, Text: "a\tb", Hidden: toolcall.Trimmed}})},
+		"the rules around a cut are no output": {exchange("run_shell_command", command, "output", "Output: a\tb\n\n---\n... [CONTENT TRUNCATED] ...\n---\n\nz", "null"),
+			readertest.Event(evidence.Success, evidence.Run{Shell: evidence.Bash, Script: "ls", Dir: "/w", Exit: evidence.Exited(0),
+				Output: evidence.Output{Recorded: true, Text: "a\tb", Tail: "z", Cut: true, Hidden: toolcall.Trimmed}})},
+		"a first backup is from before its call": {`{"uuid":"1","sessionId":"s","cwd":"/w","type":"system","subtype":"file_history_snapshot","systemPayload":{"snapshots":[` +
+			`{"trackedFileBackups":{"a":{"backupFileName":"0a@v1","version":1,"backupTime":"1970-01-01T00:00:07Z"}}}]}}`,
+			readertest.Event(evidence.Success, seen(evidence.Backup{Content: "kept\r\n", Since: 7000}))},
 		"a refused command": {exchange("run_shell_command", command, "error", "File has not been read", `""`), readertest.Event(evidence.Denied, evidence.Run{Shell: evidence.Bash, Script: "ls", Dir: "/w"})},
 		"a backup": {`{"uuid":"1","sessionId":"s","cwd":"/w","type":"system","subtype":"file_history_snapshot","systemPayload":{"snapshots":[` +
 			`{"trackedFileBackups":{"a":{"backupFileName":"0a@v1","backupTime":"2027-01-01T00:00:00Z"}}}]}}`, readertest.Event(evidence.Success, seen(evidence.WholeView("kept\r\n", 0)))},

@@ -34,7 +34,7 @@ func (Reader) SideName(file string) (string, bool) {
 	return toolcall.SideName(file, backups, "run_shell_command_*.output")
 }
 
-// Claim looks past the field names that Claude Code's rows have too.
+// Claim looks past the field names that other recorders' rows have too.
 func (Reader) Claim(head []byte) evidence.Framing {
 	for line := range strings.Lines(string(head)) {
 		row := jsontree.Head([]byte(line))

@@ -64,6 +64,12 @@ func TestNormalising(t *testing.T) {
 	}
 }
 
+func TestGuessedIsNeverProven(t *testing.T) {
+	if got := replaced(evidence.EditRules{Matcher: evidence.Guessed}, false, "  a\n", "a", "b\nc"); got != "?  b\nc\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAnyPunctuation(t *testing.T) {
 	rules := evidence.EditRules{Matcher: evidence.AnyPunctuation}
 	if got := replaced(rules, false, "“a” — b “c”\n", `"a" - b`, `"x"`); got != "\"x\" “c”\n" {

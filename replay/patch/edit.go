@@ -24,6 +24,8 @@ func matcherOf(m evidence.Matcher) matcher {
 		return replaceAnyPunctuation
 	case evidence.Cascade:
 		return replaceCascading
+	case evidence.Guessed:
+		return replaceGuessing
 	}
 	return replaceLiteral
 }

@@ -27,6 +27,16 @@ func replaceAnyPunctuation(content string, r evidence.Replacement, e *evidence.E
 	return replaced, err
 }
 
+// replaceGuessing cannot tell that the tool would refuse, since it may match loosely.
+func replaceGuessing(content string, r evidence.Replacement, e *evidence.Edit) (result, error) {
+	replaced, err := replaceLiteral(content, r, e)
+	if err != nil {
+		return result{}, ErrUnplaced
+	}
+	replaced.doubt = text.UncertainEdit
+	return replaced, nil
+}
+
 // replaceByDiff applies each hunk at its own line number, in content that it must fit exactly.
 func replaceByDiff(content string, diff *evidence.Diff) (result, error) {
 	if diff == nil || !utf8.ValidString(content) {

@@ -19,7 +19,7 @@ func Write(old text.Text, existed world.Kind, w evidence.Write) text.Text {
 	unproven, previous := unprovenForm(old), old.Known()
 	hidden |= unproven & w.Rules.Keeps
 	encoding := utf16Of(previous)
-	if encoding != nil {
+	if encoding != nil && w.Rules.Keeps.Has(evidence.Encoding) { // to any other tool, UTF-16 has neither a mark nor a CRLF
 		previous = decode(encoding, previous)
 	}
 	if w.Rules.Endings != evidence.AsGiven {

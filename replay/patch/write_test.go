@@ -23,6 +23,7 @@ func TestWrite(t *testing.T) {
 		{"mark kept", text.Exact("\ufeffa\r\n"), world.File, keeps, "\ufeffx\n"},
 		{"UTF-16 kept with its mark", text.Exact(utf16Lines), world.File, keeps, "\xff\xfex\x00\n\x00"},
 		{"UTF-16 and CRLF kept without it", text.Exact(utf16Lines), world.File, converts, "x\x00\r\x00\n\x00"},
+		{"UTF-16 read as UTF-8", text.Exact(utf16Lines), world.File, evidence.WriteRules{Keeps: evidence.BOM, Endings: evidence.AnyCRLF}, "x\n"},
 		{"unknown form", text.Unknown(), world.Unknown, keeps, "?x\n"},
 		{"hidden endings that matter", text.Assumed("a\n", evidence.LineEndings), world.File, converts, "?x\n"},
 		{"hidden endings that do not", text.Assumed("a\n", evidence.LineEndings), world.File, keeps, "x\n"},

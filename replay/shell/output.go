@@ -24,14 +24,18 @@ func (p *pass) readOutput() *pass {
 			parts[i].Predict = c.predict
 		}
 	}
-	// Some recorders put the error stream after everything else.
+	// Some recorders put the error stream after everything else, and some before.
 	if p.chatty != nil && chunks[len(chunks)-1].by != p.chatty {
 		parts = append(parts, transcript.Part{})
 	}
+	first := 0
+	if p.chatty != nil && chunks[0].by != p.chatty && p.run.Output.ErrorsFirst {
+		parts, first = slices.Insert(parts, 0, transcript.Part{}), 1
+	}
 	again := false
-	for i, stretch := range transcript.Split(p.run.Output, parts, p.programs, steady)[:len(chunks)] {
+	for i, stretch := range transcript.Split(p.run.Output, parts, p.programs, steady)[first : first+len(chunks)] {
 		if by := chunks[i].by; by != nil {
-			again = by.receive(parts[i], stretch) || again
+			again = by.receive(parts[first+i], stretch) || again
 		}
 	}
 	if !again {

@@ -47,6 +47,9 @@ func newTask(run evidence.Run, m Machine) *task {
 	if m.Outcome == evidence.Partial {
 		run.Exit, run.EndDir, run.Output.Cut = evidence.Exit{}, "", true
 	}
+	if run.Shell == evidence.PowerShell || run.Shell == evidence.Cmd {
+		run.Output.Hidden |= evidence.LineEndings | evidence.CodePage // whoever recorded it
+	}
 	t := &task{Machine: m, run: run}
 	t.escapeBangs()
 	return t

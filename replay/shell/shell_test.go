@@ -25,11 +25,12 @@ var project = map[string]string{"a.txt": "one\ntwo\n", "src/m.go": "package m\n"
 
 // setting alters how the examples of one test were recorded.
 type setting struct {
-	root    evidence.Path
-	files   map[string]string
-	shell   evidence.Shell
-	outcome evidence.Outcome
-	hidden  evidence.Hidden
+	root        evidence.Path
+	files       map[string]string
+	shell       evidence.Shell
+	outcome     evidence.Outcome
+	hidden      evidence.Hidden
+	errorsFirst bool
 	// everything keeps bystanders and bare existence among the effects.
 	everything bool
 }
@@ -44,7 +45,7 @@ func (s setting) run(e example) (Result, *world.Overlay) {
 	}
 	status, output, _ := strings.Cut(cmp.Or(e.record, "0"), " ")
 	run := evidence.Run{Shell: cmp.Or(s.shell, evidence.Bash), Script: e.script, Dir: root}
-	run.Output = evidence.Output{Recorded: status != "?" || output != "", Hidden: s.hidden}
+	run.Output = evidence.Output{Recorded: status != "?" || output != "", Hidden: s.hidden, ErrorsFirst: s.errorsFirst}
 	run.Output.Text, run.Output.Tail, run.Output.Cut = strings.Cut(output, "✂")
 	_, err := fmt.Sscan(status, &run.Exit.Code)
 	run.Exit.Known = err == nil

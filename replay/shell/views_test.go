@@ -43,6 +43,13 @@ func TestViews(t *testing.T) {
 		{"wc -c src/*.c", "0 3 src/k.c\n", "saw src/k.c Size{3 0}"},
 		{"md5sum f", "0 d41d8cd98f00b204e9800998ecf8427e  f\n", "saw f Digest{md5 d41d8cd98f00b204e9800998ecf8427e 0 }"},
 	})
+	setting{errorsFirst: true}.check(t, []example{
+		{"cat f; echo ---; prog", "1 it broke\nx\n---\n", ""},
+		{"echo ===; cat f; echo ---; prog", "1 it broke\n===\nx\n---\n", "saw f 1:x|$"},
+	})
+	setting{root: "C:/p", shell: evidence.PowerShell}.check(t, []example{
+		{"head.exe -1 f", "0 x\r\n", "saw f 1:x\r|~"},
+	})
 	setting{everything: true}.check(t, []example{
 		{"cat f", "0 ✂", "saw f Exists{}"},
 		{"ls src", "0 k.go\nsub\n", "saw src/k.go Exists{}"},
