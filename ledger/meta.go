@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"encoding/json"
 
 	"example.com/recover/evidence"
 )
@@ -69,6 +70,27 @@ func (l *Ledger) SetBase(root evidence.Path, base []byte) error {
 		}
 		return l.evidenceChanged()
 	})
+}
+
+// everyRoot files among the bases what holds for all roots, so that it is checked and salvaged with them.
+const everyRoot evidence.Path = ""
+
+// Mappings is what SetMappings stored.
+func (l *Ledger) Mappings() (mappings []evidence.Mapping, err error) {
+	stored, err := l.Base(everyRoot)
+	if err == nil && stored != nil && json.Unmarshal(stored, &mappings) != nil {
+		return nil, l.damaged("its mappings cannot be read")
+	}
+	return mappings, err
+}
+
+// SetMappings remembers which recorded folders stand for others.
+func (l *Ledger) SetMappings(mappings []evidence.Mapping) error {
+	stored, err := json.Marshal(mappings)
+	if err != nil {
+		return err
+	}
+	return l.SetBase(everyRoot, stored)
 }
 
 // Cached returns what Cache stored under a key, unless a source, an object or a base has changed since.

@@ -15,6 +15,12 @@ type Selected struct {
 	Sessions map[string]bool
 }
 
+// Has reports whether the entries that name a session are wanted. Those that name none belong to the source's first.
+func (s Selected) Has(session string) bool {
+	session = cmp.Or(session, s.Session)
+	return s.Sessions == nil || s.Sessions[session] || session == s.Session && s.Sessions[""]
+}
+
 // Touching selects the sessions that touch a path in one of the roots or a folder above it,
 // in every source that holds a part of them. With no roots it selects all records.
 func (l *Ledger) Touching(roots []evidence.Path) ([]Selected, error) {

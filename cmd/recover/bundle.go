@@ -58,11 +58,18 @@ func (f *bundleFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	if err := recovery.Narrow(cmd.Context()); err != nil {
+		return err
+	}
+	c := newConsole(cmd)
+	if folders := recovery.Elsewhere(); len(folders) > 0 {
+		c.notef("The recovery rests on sessions that started outside the project, in %s.\n", some(folders, 5))
+		c.notef("The bundle covers those sessions whole, with whatever else they did.\n")
+	}
 	summary, err := bundle.Write(cmd.Context(), f.out, recovery.Recovery, settings, recipients)
 	if err != nil {
 		return err
 	}
-	c := newConsole(cmd)
 	if bundle.Classic(recipients) {
 		c.notef("That key is not post-quantum, so a copy of the bundle may be opened one day. age-keygen -pq makes one that is.\n")
 	}

@@ -43,7 +43,7 @@ func (f *replayFlags) registerProject(cmd *cobra.Command) {
 }
 
 func (f *replayFlags) registerMap(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.maps, "map", nil, "take two recorded folders, `OLD=NEW`, for one place")
+	cmd.Flags().StringArrayVar(&f.maps, "map", nil, "take two recorded folders, `OLD=NEW`, for one place; also none (remembered)")
 }
 
 func (f *replayFlags) registerFilter(cmd *cobra.Command) {
@@ -59,7 +59,11 @@ func (f *replayFlags) parse() (err error) {
 		}
 	}
 	f.request.Mappings = nil
+	f.request.Remapped = len(f.maps) > 0
 	for _, typed := range f.maps {
+		if typed == project.NoMap {
+			continue
+		}
 		mapping, err := project.ParseMapping(typed, project.Here())
 		if err != nil {
 			return usagef("--map: %w", err)

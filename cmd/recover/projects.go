@@ -28,6 +28,7 @@ Only the projects of your own records are looked for on this disk.`,
 			if err != nil {
 				return err
 			}
+			r.noteRemembered(r.remembered)
 			c := newConsole(cmd)
 			return c.result(struct {
 				Projects    []project.Project    `json:"projects"`

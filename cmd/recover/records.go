@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/recover/evidence"
 	"example.com/recover/ledger"
 	"example.com/recover/replay"
 	"example.com/recover/replay/project"
@@ -20,6 +21,8 @@ type records struct {
 	*replayFlags
 	cmd      *cobra.Command
 	projects []project.Project
+	// remembered are the mappings in force that were typed in an earlier command.
+	remembered []evidence.Mapping
 }
 
 func (f *replayFlags) open(cmd *cobra.Command) (*records, error) {
@@ -30,15 +33,35 @@ func (f *replayFlags) open(cmd *cobra.Command) (*records, error) {
 	if err != nil {
 		return nil, err
 	}
-	projects, err := project.List(l, f.request.Mappings)
-	if err != nil {
+	r := &records{Ledger: l, replayFlags: f, cmd: cmd}
+	if err := r.list(); err != nil {
 		l.Close()
 		return nil, err
 	}
 	if unfinished, _ := l.Unfinished(); unfinished {
 		newConsole(cmd).notef("The last ingest did not finish, so records may be lacking. Run it again first.\n")
 	}
-	return &records{l, f, cmd, projects}, nil
+	return r, nil
+}
+
+func (r *records) list() error {
+	earlier, err := r.Mappings()
+	if err != nil {
+		return err
+	}
+	if typed := r.request.Mappings; !slices.Contains(r.maps, project.NoMap) {
+		r.request.Mappings = project.Remap(earlier, typed)
+		r.remembered = r.request.Mappings[len(typed):]
+	}
+	r.projects, err = project.List(r.Ledger, r.request.Mappings)
+	return err
+}
+
+// noteRemembered keeps a merge from being silent.
+func (r *records) noteRemembered(mappings []evidence.Mapping) {
+	for _, mapping := range mappings {
+		newConsole(r.cmd).notef("%s is taken for %s, as mapped earlier; --map none forgets that.\n", mapping.Old, mapping.New)
+	}
 }
 
 // choose takes the typed root, or else one of the candidates.
@@ -77,6 +100,7 @@ func (r *records) offer(projects []project.Project) string {
 }
 
 func (r *records) replayProject(p project.Project) (*project.Recovery, error) {
+	r.noteRemembered(project.Into(p.Root, r.remembered))
 	recovery, err := project.Replay(r.cmd.Context(), r.Ledger, p, r.request)
 	switch {
 	case errors.Is(err, project.ErrUntouched):
@@ -84,7 +108,7 @@ func (r *records) replayProject(p project.Project) (*project.Recovery, error) {
 	case errors.Is(err, replay.ErrNoIncident), errors.Is(err, replay.ErrAmbiguousIncident):
 		return nil, usagef("%w\nList them with: %s", err, r.hint(p, "incidents"))
 	case err == nil && recovery.NotRemembered != nil:
-		newConsole(r.cmd).notef("The base could not be stored in the ledger, so later commands may need --base: %v\n", recovery.NotRemembered)
+		newConsole(r.cmd).notef("The ledger could not be written, so later commands may need the same --base and --map: %v\n", recovery.NotRemembered)
 	}
 	return recovery, err
 }
@@ -95,8 +119,8 @@ func (r *records) hint(p project.Project, verb string, args ...string) string {
 	if implied, err := project.Choose(r.projects, project.Here()); err != nil || implied.Root != p.Root {
 		same = append(same, "--root", string(p.Root))
 	}
-	for _, mapping := range r.request.Mappings {
-		same = append(same, "--map", string(mapping.Old+"="+mapping.New))
+	for _, typed := range r.maps { // a verb that replays nothing has not stored them
+		same = append(same, "--map", typed)
 	}
 	return commandLine(r.cmd, verb, append(same, args...)...)
 }

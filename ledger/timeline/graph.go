@@ -65,7 +65,7 @@ func (g *graph) addSource(selected ledger.Selected, reader evidence.Reader, inde
 		for i := range indexed.Entries {
 			entry := &indexed.Entries[i]
 			session := cmp.Or(entry.Setting.Session, selected.Session)
-			if selected.Sessions != nil && !selected.Sessions[session] && !(session == selected.Session && selected.Sessions[""]) {
+			if !selected.Has(session) {
 				continue
 			}
 			if parts[session] == nil {

@@ -3,9 +3,12 @@
 package timeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 
 	"example.com/recover/evidence"
 	"example.com/recover/ledger"
@@ -16,6 +19,8 @@ import (
 type Selection struct {
 	// Roots selects every session that touches one of them, in full. None selects all.
 	Roots []evidence.Path
+	// Only, if set, leaves out the other sessions that the roots select.
+	Only map[string]bool
 	// Background adds the events that hold only context. It does not change the order of the others.
 	Background bool
 	// OnSide hears once of each side file that a reader used, from one goroutine at a time.
@@ -35,14 +40,16 @@ func Events(ctx context.Context, l *ledger.Ledger, readers []evidence.Reader, se
 	}
 }
 
-// Sources lists the sources of records behind a selection.
-func Sources(l *ledger.Ledger, selection Selection) ([]ledger.Source, error) {
+// Sources lists the sources of records behind a selection, each with its selected sessions.
+func Sources(l *ledger.Ledger, selection Selection) ([]ledger.Selected, error) {
 	selected, err := l.Touching(selection.Roots)
-	sources := make([]ledger.Source, len(selected))
-	for i, s := range selected {
-		sources[i] = s.Source
+	if selection.Only == nil {
+		return selected, err
 	}
-	return sources, err
+	for _, s := range selected {
+		maps.DeleteFunc(s.Sessions, func(session string, _ bool) bool { return !selection.Only[cmp.Or(session, s.Session)] })
+	}
+	return slices.DeleteFunc(selected, func(s ledger.Selected) bool { return len(s.Sessions) == 0 }), err
 }
 
 func load(ctx context.Context, l *ledger.Ledger, readers []evidence.Reader, selection Selection) ([]*event, error) {
@@ -51,7 +58,7 @@ func load(ctx context.Context, l *ledger.Ledger, readers []evidence.Reader, sele
 	}
 	g := graph{events: map[identity]*event{}}
 	err := l.Snapshot(func() error {
-		selected, err := l.Touching(selection.Roots)
+		selected, err := Sources(l, selection)
 		for _, s := range selected {
 			reader := ingest.ReaderOf(readers, s.Agent)
 			if reader == nil {

@@ -10,6 +10,25 @@ import (
 	"example.com/recover/ledger"
 )
 
+// NoMap, typed in place of a mapping, forgets the remembered ones.
+const NoMap = "none"
+
+// Remap puts typed mappings before the earlier ones that they neither replace nor turn round, and joins chains.
+func Remap(earlier, typed []evidence.Mapping) []evidence.Mapping {
+	var all, kept []evidence.Mapping
+	for _, mapping := range earlier {
+		mapping.New = mapped(mapping.New, typed)
+		replaced := slices.ContainsFunc(typed, func(m evidence.Mapping) bool { return m.Old.Key() == mapping.Old.Key() })
+		if !replaced && mapping.New.Key() != mapping.Old.Key() {
+			kept = append(kept, mapping)
+		}
+	}
+	for _, mapping := range typed {
+		all = append(all, evidence.Mapping{Old: mapping.Old, New: mapped(mapping.New, kept)})
+	}
+	return append(all, kept...)
+}
+
 // ParseMapping reads OLD=NEW. OLD is absolute, and either may hold an equals sign of its own if NEW is absolute too.
 func ParseMapping(typed string, here evidence.Path) (evidence.Mapping, error) {
 	split := strings.IndexByte(typed, '=')
@@ -39,13 +58,18 @@ func mapped(path evidence.Path, mappings []evidence.Mapping) evidence.Path {
 	return path
 }
 
+// Into narrows mappings to those that bring files into root.
+func Into(root evidence.Path, mappings []evidence.Mapping) []evidence.Mapping {
+	return slices.DeleteFunc(slices.Clone(mappings), func(m evidence.Mapping) bool { return !m.New.Contains(root) && !root.Contains(m.New) })
+}
+
 // Roots lists every recorded folder that stands for root or a part of it.
 func Roots(root evidence.Path, mappings []evidence.Mapping) []evidence.Path {
 	roots := []evidence.Path{root}
-	for _, mapping := range mappings {
+	for _, mapping := range Into(root, mappings) {
 		if rel, ok := mapping.New.Rel(root); ok {
 			roots = append(roots, mapping.Old.Resolve(rel))
-		} else if root.Contains(mapping.New) {
+		} else {
 			roots = append(roots, mapping.Old)
 		}
 	}

@@ -140,3 +140,19 @@ func TestFreshFolderAvoidsProjectsAndEarlierOutput(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestRemap(t *testing.T) {
+	type mappings = []evidence.Mapping
+	earlier := mappings{{Old: "/a", New: "/b"}}
+	for typed, want := range map[evidence.Mapping]mappings{
+		{Old: "/x", New: "/y"}: {{Old: "/x", New: "/y"}, {Old: "/a", New: "/b"}},
+		{Old: "/a", New: "/c"}: {{Old: "/a", New: "/c"}},
+		{Old: "/b", New: "/a"}: {{Old: "/b", New: "/a"}},
+		{Old: "/b", New: "/c"}: {{Old: "/b", New: "/c"}, {Old: "/a", New: "/c"}},
+		{Old: "/c", New: "/a"}: {{Old: "/c", New: "/b"}, {Old: "/a", New: "/b"}},
+	} {
+		if got := Remap(earlier, mappings{typed}); !slices.Equal(got, want) {
+			t.Errorf("%v gave %v", typed, got)
+		}
+	}
+}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
-	"slices"
 	"sync"
 
 	"example.com/recover/evidence"
@@ -31,6 +29,8 @@ type Request struct {
 	Reuse  Reuse
 	// KeepName identifies Options.Keep, so that a result with kept versions can be reused.
 	KeepName string
+	// Remapped says that the user changed Options.Mappings, so that the ledger is to remember them.
+	Remapped bool
 }
 
 // Recovery is a replayed project with what it was replayed from. The caller must Close it.
@@ -46,10 +46,18 @@ type Recovery struct {
 	Used    *git.Recorder
 	// Intents are the prompts and plans, oldest first.
 	Intents []Intent
-	// NotRemembered is why the base could not be stored, as on a full disk. The replay itself is sound.
+	// NotRemembered is why the base or the mappings could not be stored, as on a full disk. The replay itself is sound.
 	NotRemembered error
 
 	sideFiles map[int64]ledger.Source
+	// loaded has the sessions that the replay saw, and only, if set, those that it may load.
+	loaded map[session]bool
+	only   map[string]bool
+}
+
+type session struct {
+	id        string
+	workspace evidence.Path
 }
 
 // Intent is a prompt or a plan.
@@ -64,7 +72,7 @@ func Replay(ctx context.Context, l *ledger.Ledger, project Project, request Requ
 	if err != nil {
 		return nil, err
 	}
-	r := &Recovery{Project: project, Ledger: l, Options: request.Options, Filter: request.Filter, Base: base, sideFiles: map[int64]ledger.Source{}}
+	r := &Recovery{Project: project, Ledger: l, Options: request.Options, Filter: request.Filter, Base: base}
 	r.Options.Root = project.Root
 	if !r.reuse(request) {
 		if err := r.run(ctx); err != nil {
@@ -73,20 +81,28 @@ func Replay(ctx context.Context, l *ledger.Ledger, project Project, request Requ
 		}
 		r.cache(request)
 	}
+	if request.Remapped {
+		r.NotRemembered = cmp.Or(r.NotRemembered, l.SetMappings(request.Mappings))
+	}
 	request.Filter.apply(r.Result, project.others)
 	return r, nil
 }
 
 func (r *Recovery) run(ctx context.Context) (err error) {
 	root := r.Options.Root
+	r.sideFiles, r.loaded = map[int64]ledger.Source{}, map[session]bool{}
 	fromBase, fromLedger := git.Record(r.Base.objects()), r.Ledger.Objects()
 	r.Objects, r.Used = git.Layers{r.Base.objects(), fromLedger}, git.Record(git.Layers{fromBase, fromLedger})
-	r.Result, err = replay.Run(r.notingIntents(r.Events(ctx)), git.New(root, r.Base.Base, r.Used), r.Options)
+	r.Result, err = replay.Run(r.noting(r.Events(ctx)), git.New(root, r.Base.Base, r.Used), r.Options)
 	if err := cmp.Or(fromLedger.Err(), err, ctx.Err()); err != nil {
 		return err
 	}
 	if len(r.Histories) == 0 && r.Project.Sessions == 0 {
 		return fmt.Errorf("%w %q", ErrUntouched, root)
+	}
+	if base := r.Result.Base; base != nil && r.Options.At != 0 && r.Options.At < min(base.Time, r.First) {
+		return fmt.Errorf("nothing shows the project at that time: its records start at %s, and its base commit is of %s\n"+
+			"For an earlier state, name an older commit with --base REPO@REV", r.First, base.Time)
 	}
 	r.NotRemembered = r.Base.remember(r.Ledger, root, fromBase)
 	return nil
@@ -105,25 +121,16 @@ func (r *Recovery) Events(ctx context.Context) iter.Seq2[*evidence.Event, error]
 }
 
 func (r *Recovery) selection() timeline.Selection {
-	return timeline.Selection{Roots: Roots(r.Options.Root, r.Options.Mappings), Background: true}
+	return timeline.Selection{Roots: Roots(r.Options.Root, r.Options.Mappings), Only: r.only, Background: true}
 }
 
-// Sources lists the side files that the replay read, and then its record files.
-func (r *Recovery) Sources() ([]ledger.Source, error) {
-	sideFiles := slices.SortedFunc(maps.Values(r.sideFiles), func(a, b ledger.Source) int {
-		return cmp.Or(cmp.Compare(a.Origin, b.Origin), cmp.Compare(a.Digest, b.Digest))
-	})
-	records, err := timeline.Sources(r.Ledger, r.selection())
-	return append(sideFiles, records...), err
-}
-
-// notingIntents keeps the prompts and plans of the events that pass.
-func (r *Recovery) notingIntents(events iter.Seq2[*evidence.Event, error]) iter.Seq2[*evidence.Event, error] {
+// noting keeps the prompts, plans and sessions of the events that pass.
+func (r *Recovery) noting(events iter.Seq2[*evidence.Event, error]) iter.Seq2[*evidence.Event, error] {
 	return func(yield func(*evidence.Event, error) bool) {
 		r.Intents = nil // the engine may ask twice
 		for event, err := range events {
 			if err == nil {
-				r.noteIntents(event)
+				r.note(event)
 			}
 			if !yield(event, err) {
 				return
@@ -132,7 +139,8 @@ func (r *Recovery) notingIntents(events iter.Seq2[*evidence.Event, error]) iter.
 	}
 }
 
-func (r *Recovery) noteIntents(event *evidence.Event) {
+func (r *Recovery) note(event *evidence.Event) {
+	r.loaded[session{event.Session, event.Workspace}] = true
 	for _, action := range event.Actions {
 		if c, ok := action.(evidence.Context); ok && (c.Kind == evidence.Prompt || c.Kind == evidence.Plan) {
 			r.Intents = append(r.Intents, Intent{c, event.Time()})

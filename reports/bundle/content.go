@@ -14,7 +14,9 @@ import (
 	"filippo.io/age"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/stores"
 	"example.com/recover/ledger"
+	"example.com/recover/ledger/ingest"
 	"example.com/recover/replay"
 	"example.com/recover/reports"
 )
@@ -78,18 +80,24 @@ func addText(archive *tar.Writer, name string, mode int64, text string) error {
 }
 
 func (b *builder) addEvidence(ctx context.Context, archive *tar.Writer) error {
-	l := b.recovery.Ledger
+	selected, err := b.recovery.Selected()
+	if err != nil {
+		return err
+	}
 	base, err := json.Marshal(b.recovery.Base.Base)
 	if err != nil {
 		return err
 	}
-	listed := contents{Root: b.recovery.Root, Base: base, Origins: origins(b.sources)}
+	listed := contents{Root: b.recovery.Root, Base: base}
+	for _, source := range selected {
+		listed.Origins = append(listed.Origins, source.Origin)
+	}
 	first, err := json.Marshal(listed)
 	if err := cmp.Or(err, addText(archive, contentsMember, 0o600, string(first))); err != nil {
 		return err
 	}
-	for i, source := range b.sources {
-		if err := cmp.Or(ctx.Err(), addMember(archive, fmt.Sprint(recordsFolder, i), 0o600, source.Size, l.Content(source))); err != nil {
+	for i, source := range selected {
+		if err := cmp.Or(ctx.Err(), b.addExcerpt(archive, fmt.Sprint(recordsFolder, i), source)); err != nil {
 			return err
 		}
 	}
@@ -102,12 +110,17 @@ func (b *builder) addEvidence(ctx context.Context, archive *tar.Writer) error {
 	return nil
 }
 
-func origins(sources []ledger.Source) []string {
-	all := make([]string, len(sources))
-	for i, source := range sources {
-		all[i] = source.Origin
+// addExcerpt reads the source twice, since a member's size comes before it.
+func (b *builder) addExcerpt(archive *tar.Writer, name string, source ledger.Selected) error {
+	size, err := ingest.Excerpt(io.Discard, b.recovery.Ledger, stores.Readers(), source)
+	if err != nil {
+		return err
 	}
-	return all
+	if err := archive.WriteHeader(&tar.Header{Name: name, Mode: 0o600, Size: size}); err != nil {
+		return err
+	}
+	_, err = ingest.Excerpt(archive, b.recovery.Ledger, stores.Readers(), source)
+	return err
 }
 
 func (b *builder) addFiles(archive *tar.Writer) error {

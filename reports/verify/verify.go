@@ -93,7 +93,11 @@ func Ledger(ctx context.Context, l *ledger.Ledger) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	projects, err := project.List(l, nil)
+	var request project.Request
+	if request.Mappings, err = l.Mappings(); err != nil {
+		return nil, err
+	}
+	projects, err := project.List(l, request.Mappings)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +105,7 @@ func Ledger(ctx context.Context, l *ledger.Ledger) (*Outcome, error) {
 	for _, p := range projects {
 		var runs [2]*reports.Coverage
 		for i := range runs {
-			recovery, err := project.Replay(ctx, l, p, project.Request{})
+			recovery, err := project.Replay(ctx, l, p, request)
 			if err != nil {
 				return nil, fmt.Errorf("replaying %q: %w", p.Root, err)
 			}
