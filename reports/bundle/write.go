@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -181,14 +180,5 @@ func (b *builder) pack(out string) error {
 	if err != nil {
 		return err
 	}
-	// Claiming the name first keeps the rename from replacing a file that appeared meanwhile.
-	claim, err := os.OpenFile(out, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	claim.Close()
-	if err := os.Rename(filepath.Join(b.stage.Path(), packed), out); err != nil {
-		return errors.Join(err, os.Remove(out))
-	}
-	return nil
+	return b.stage.PublishFile(packed, filepath.Base(out))
 }

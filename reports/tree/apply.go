@@ -17,7 +17,7 @@ const syncingWriters = 8
 // Apply carries out the plan, and reads back each file that it wrote. A file appears whole or not at all,
 // so after a failure a new plan finishes the job.
 func (r *Restore) Apply(ctx context.Context) error {
-	if r.Count(Create)+r.Count(Replace) == 0 {
+	if r.Count(Create)+r.Count(Replace)+r.Count(Same) == 0 {
 		return nil
 	}
 	if err := os.MkdirAll(r.Dir, 0o777); err != nil {
@@ -39,6 +39,9 @@ func (r *Restore) Apply(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(syncingWriters)
 	for _, step := range r.Steps {
+		if step.Action == Same {
+			root.Remove(step.aside())
+		}
 		if step.Action != Create && step.Action != Replace {
 			continue
 		}
@@ -63,8 +66,7 @@ func (r *Restore) put(root *os.Root, step Step) error {
 	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
-	// The name is the same on every run, so that a later one clears away what a killed one left.
-	aside := path.Join(path.Dir(name), partial+shortHash(name+"\x00"+step.file.Content))
+	aside := step.aside()
 	root.Remove(aside)
 	defer root.Remove(aside)
 	err := create(root, aside, step.permissions(), func(f *os.File) error {
@@ -90,6 +92,11 @@ func (r *Restore) put(root *os.Root, step Step) error {
 		return err
 	}
 	return errors.New("it reads back different from what was written")
+}
+
+// aside is where the file is written first. It is the same on every run, so that a later one clears away what a killed one left.
+func (s Step) aside() string {
+	return path.Join(path.Dir(s.file.Name), partial+shortHash(s.file.Name+"\x00"+s.file.Content))
 }
 
 // permissions keeps a replaced file as private as it was.

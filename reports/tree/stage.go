@@ -14,13 +14,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
-
-// partial starts the name of everything that is not finished yet.
-const partial = ".recover-partial-"
 
 // ErrNotEmpty refuses an output folder that holds something.
 var ErrNotEmpty = errors.New("the output folder must be new or empty")
@@ -53,7 +49,7 @@ func CheckEmpty(dir string) error {
 		return err
 	} else if info.IsDir() {
 		entries, err := os.ReadDir(dir)
-		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), partial) }) {
+		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isLeftover(dir, e.Name()) }) {
 			return err
 		}
 	}
@@ -73,7 +69,8 @@ func NewStage(dir string) (*Stage, error) {
 	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return nil, err
 	}
-	aside, err := os.MkdirTemp(parent, partial)
+	clearLeftovers(parent, dir)
+	aside, err := os.MkdirTemp(parent, stagePrefix(dir))
 	if err != nil {
 		return nil, err
 	}
@@ -151,6 +148,9 @@ func (s *Stage) Write(name string, render func(io.Writer) error) error {
 // Publish gives the folder its name. The entry last, which marks it as finished, appears after all others.
 func (s *Stage) Publish(last string) error {
 	s.root.Close() // Windows does not rename an open folder
+	if _, err := os.Lstat(filepath.Join(s.Path(), last)); err != nil {
+		return fmt.Errorf("another run is writing %s: %w", s.target, err)
+	}
 	if !s.within {
 		return os.Rename(s.Path(), s.target)
 	}
@@ -167,15 +167,36 @@ func (s *Stage) Publish(last string) error {
 	move := func(name string) error {
 		return os.Rename(filepath.Join(s.Path(), name), filepath.Join(s.target, name))
 	}
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == last })
 	for _, entry := range entries {
-		if entry.Name() == last {
-			continue
+		if err := os.Mkdir(filepath.Join(s.target, arrived+entry.Name()), 0o700); err != nil {
+			return err
 		}
 		if err := move(entry.Name()); err != nil {
 			return err
 		}
 	}
-	return move(last)
+	if err := move(last); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		os.Remove(filepath.Join(s.target, arrived+entry.Name()))
+	}
+	return nil
+}
+
+// PublishFile publishes only one file of the stage, beside the folder's place and under a name that must be free.
+func (s *Stage) PublishFile(staged, name string) error {
+	parent, err := os.OpenRoot(filepath.Dir(s.target))
+	if err != nil {
+		return err
+	}
+	defer parent.Close()
+	aside, err := filepath.Rel(parent.Name(), filepath.Join(s.Path(), staged))
+	if err != nil {
+		return err
+	}
+	return claimName(parent, aside, name)
 }
 
 // Close removes whatever was not published.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+	"time"
 )
 
 // contents reads every regular file below dir.
@@ -73,6 +74,41 @@ func TestInterruptedStageLeavesNothing(t *testing.T) {
 	if left, _ := os.ReadDir(parent); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
+}
+
+func TestOnlyUnchangedLeftoversAreCleared(t *testing.T) {
+	for _, edited := range []bool{false, true} {
+		out := t.TempDir()
+		left := filepath.Join(out, "tree", "a")
+		must(t, errors.Join(os.Mkdir(filepath.Dir(left), 0o700), os.WriteFile(left, nil, 0o600), os.Mkdir(filepath.Join(out, arrived+"tree"), 0o700)))
+		if edited {
+			must(t, os.Chtimes(left, time.Time{}, time.Now().Add(time.Hour)))
+		}
+		stage, err := NewStage(out)
+		if err == nil {
+			must(t, stage.Close())
+		}
+		if _, kept := contents(t, out)["tree/a"]; kept != edited || errors.Is(err, ErrNotEmpty) != edited {
+			t.Errorf("edited: %v; kept: %v; %v", edited, kept, err)
+		}
+	}
+}
+
+func TestOfTwoStagesOfOneOutputOnlyTheLaterIsPublished(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out")
+	var stages [2]*Stage
+	for i := range stages {
+		var err error
+		stages[i], err = NewStage(out)
+		must(t, err)
+		defer stages[i].Close()
+		must(t, stages[i].Write("done", func(io.Writer) error { return nil }))
+	}
+	must(t, os.MkdirAll(stages[0].Path(), 0o700)) // as a writer that goes by the path would
+	if runtime.GOOS != "windows" && stages[0].Publish("done") == nil {
+		t.Error("a cleared stage was published")
+	}
+	must(t, stages[1].Publish("done"))
 }
 
 func TestPublishDoesNotReplaceWhatAppearedMeanwhile(t *testing.T) {
