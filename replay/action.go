@@ -137,8 +137,8 @@ func (e *engine) writeTool(n *node, w evidence.Write) {
 	e.writeAsRecorded(n, content, OpWrite, AgreeOK)
 }
 
-// opaque casts doubt on the files that a call or a damaged record names.
-// A damaged one that names none may have been about any.
+// opaque casts doubt on the files that a call names. A damaged record may have been about any:
+// the names that survive can be in the text that it wrote to another file.
 func (e *engine) opaque(o evidence.Opaque) {
 	if e.event.Outcome == evidence.Denied {
 		return
@@ -147,19 +147,9 @@ func (e *engine) opaque(o evidence.Opaque) {
 	for _, written := range o.Paths {
 		e.withFile(written, func(n *node) { e.write(n, text.Unknown(), world.Work, OpWrite, Unchecked) })
 	}
-	why := text.UnknownProgram
 	if o.Damaged {
-		why = text.DamagedRecord
-	}
-	named := false
-	if o.Text != "" {
-		e.doubt(world.Doubt{Path: e.root, Why: why, Covers: func(rel string) bool {
-			found := strings.Contains(o.Text, path.Base(rel))
-			named = named || found
-			return found
-		}})
-	}
-	if o.Damaged && !named && len(o.Paths) == 0 {
-		e.doubt(world.Doubt{Path: e.root, Why: why})
+		e.doubt(world.Doubt{Path: e.root, Why: text.DamagedRecord})
+	} else if o.Text != "" {
+		e.doubt(world.Doubt{Path: e.root, Why: text.UnknownProgram, Covers: func(rel string) bool { return strings.Contains(o.Text, path.Base(rel)) }})
 	}
 }

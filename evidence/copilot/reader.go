@@ -34,7 +34,11 @@ func (Reader) SideName(file string) (string, bool) {
 }
 
 func (Reader) Claim(head []byte) evidence.Framing {
-	if first := jsontree.Head(head); first.Get("type").Is("session.start") && first.Get("data", "sessionId").Exists() {
+	first := jsontree.Head(head)
+	kind, body := first.Get("type"), first.Get("data")
+	// Another event comes first if the start is damaged.
+	later := body.Exists() && toolcall.Mentions(kind.String(), "tool.execution_", "user.message", "system.message", "session.")
+	if later && first.Get("timestamp").Exists() || kind.Is("session.start") && body.Get("sessionId").Exists() {
 		return evidence.Lines
 	}
 	return evidence.NotMine

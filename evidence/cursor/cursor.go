@@ -36,7 +36,8 @@ func (Reader) Harmless(damaged []byte) bool { return jsontree.Head(damaged).Get(
 
 // Begin keeps in Setting.Variant the name of the project's folder in the store, which is its path with dashes.
 func (Reader) Begin(file string, _ evidence.SideFiles) evidence.Setting {
-	setting := evidence.Setting{Session: strings.TrimSuffix(path.Base(file), ".jsonl")}
+	session, _, _ := strings.Cut(path.Base(file), ".")
+	setting := evidence.Setting{Session: session}
 	if project, _, ok := strings.Cut(file, "/agent-transcripts/"); ok {
 		setting.Variant = path.Base(project)
 	}

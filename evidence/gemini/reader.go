@@ -40,7 +40,8 @@ func (Reader) Claim(head []byte) evidence.Framing {
 	switch opening := first.First().Name(); {
 	case session && first.Get("messages").Exists():
 		return evidence.Document
-	case session:
+	case session, opening == "$set", opening == "id" && (first.Get("type").Is("user") || first.Get("type").Is("gemini")) && first.Any("content", "toolCalls").Exists():
+		// A message comes first if the header is damaged.
 		return evidence.Lines
 	case opening == "clientHistory", opening == "history" && first.Get("history").First().Get("type").Exists():
 		return evidence.Document

@@ -30,7 +30,11 @@ func (Reader) Stores(user evidence.User) []evidence.Store {
 }
 
 func (Reader) Claim(head []byte) evidence.Framing {
-	if header := jsontree.Head(head); header.Get("type").Is("session") && header.Get("cwd").IsString() {
+	first := jsontree.Head(head)
+	kind := first.Get("type")
+	// An entry comes first if the header is damaged.
+	entry := first.Get("id").IsString() && (first.Get("message", "role").Exists() && kind.Is("message") || kind.Is("model_change") || kind.Is("thinking_level_change"))
+	if entry || kind.Is("session") && first.Get("cwd").IsString() {
 		return evidence.Lines
 	}
 	return evidence.NotMine

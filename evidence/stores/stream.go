@@ -3,8 +3,10 @@ package stores
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -162,11 +164,17 @@ type failing struct{ err error }
 
 func (f failing) Read([]byte) (int, error) { return 0, f.err }
 
+// claim asks about the start of a file and, if that is a broken record, about what follows it.
 func claim(readers []evidence.Reader, head []byte) (evidence.Reader, evidence.Framing) {
 	head = trimStart(head)
 	for _, reader := range readers {
 		if framing := reader.Claim(head); framing != evidence.NotMine {
 			return reader, framing
+		}
+	}
+	if first, rest, _ := bytes.Cut(head, []byte("\n")); bytes.ContainsAny(first, "{}") && bytes.HasPrefix(rest, []byte(`{"`)) && !json.Valid(first) {
+		if i := slices.IndexFunc(readers, func(r evidence.Reader) bool { return r.Claim(rest) == evidence.Lines }); i >= 0 {
+			return readers[i], evidence.Lines
 		}
 	}
 	return nil, evidence.NotMine

@@ -202,10 +202,10 @@ func identityOf(record []byte) (identity ledger.Identity) {
 // damage adds an entry for bytes that are no record, unless they cannot have held a change.
 func (x *indexer) damage(piece span, flags ledger.Flags) {
 	damaged := piece.of(x.content)
-	if !bytes.ContainsRune(damaged, '"') { // no part of a JSON record, but a message that strayed into the file
+	if !bytes.ContainsAny(damaged, `"{}`) { // no part of a JSON record, but a message that strayed into the file
 		return
 	}
-	if triager, ok := x.reader.(evidence.Triager); ok && x.framing == evidence.Lines && !hidesAnother(damaged) && triager.Harmless(damaged) {
+	if triager, ok := x.reader.(evidence.Triager); ok && x.framing == evidence.Lines && harmless(triager, damaged) {
 		return
 	}
 	x.addDamage(piece, flags)

@@ -7,6 +7,8 @@ import (
 	"iter"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/recover/evidence"
 )
 
 // span is a range of a pack.
@@ -77,6 +79,12 @@ func objectLength(data []byte) int {
 
 func firstValue(data []byte) (jsontext.Value, error) {
 	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
+}
+
+// harmless also asks about an object at the end: after a tear at a colon or a bracket, the next record passes for a value.
+func harmless(triager evidence.Triager, damaged []byte) bool {
+	last := damaged[lastObjectStart(damaged):]
+	return !hidesAnother(damaged) && triager.Harmless(damaged) && (len(last) == 0 || triager.Harmless(last))
 }
 
 // hidesAnother reports whether an object opens where a damaged record stops making sense, or later.
