@@ -49,7 +49,11 @@ func (e *engine) run(run evidence.Run) {
 	result := e.watch(run, machine)
 	e.command = &command{commandLine(run), run.Dir, result.ChangedDir}
 	for _, effect := range result.Effects {
+		known := len(e.byKey)
 		e.apply(effect)
+		if _, shown := effect.(world.Observe); !shown {
+			e.madePaths += len(e.byKey) - known
+		}
 	}
 	for i, change := range run.Changes {
 		e.at(change.Path, func(n *node) { e.afterChange(n, change, before[i]) })

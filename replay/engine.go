@@ -3,12 +3,20 @@
 package replay
 
 import (
+	"errors"
+	"fmt"
 	"iter"
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay/git"
 	"example.com/recover/replay/world"
 )
+
+// Commands may make this many paths, and some more for each that a record shows: a few that copy a folder into itself could make billions.
+const freePaths, pathsPerShown = 200_000, 20
+
+// ErrTooManyCopies refuses records that are past that limit.
+var ErrTooManyCopies = errors.New("the recorded commands make more files than a replay can hold")
 
 // Run replays events, which must be in timeline order and may be asked for more than once.
 func Run(events iter.Seq2[*evidence.Event, error], repo *git.Repo, options Options) (*Result, error) {
@@ -47,6 +55,7 @@ type engine struct {
 
 	changes    []Change
 	bystanders int
+	madePaths  int
 	attached   []attachment
 	processes  map[processKey]process
 	reformats  reformats
@@ -69,6 +78,9 @@ func play(events iter.Seq2[*evidence.Event, error], repo *git.Repo, known reform
 		}
 		if !e.takeAttachments(event) {
 			e.step(event)
+		}
+		if e.madePaths > freePaths+pathsPerShown*(len(e.byKey)-e.madePaths) {
+			return nil, fmt.Errorf("%w, by line %d of the session %q", ErrTooManyCopies, event.Line, event.Session)
 		}
 	}
 	return e, nil
