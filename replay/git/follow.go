@@ -218,18 +218,27 @@ func (r *run) arriveFile(old, fresh entry, sinceLastEvent, lost bool) {
 // keeps reports whether later has every line that earlier added to base and none that it dropped, spacing aside.
 // A commit of only some of a file's changes does not.
 func keeps(later, base, earlier string) bool {
-	inLater, inBase, inEarlier := countLines(later), countLines(base), countLines(earlier)
-	for line, count := range inEarlier {
-		if count > inBase[line] && inLater[line] <= inBase[line] {
-			return false
-		}
+	byEarlier := lineChanges(base, earlier)
+	if len(byEarlier) == 0 {
+		return true
 	}
-	for line, count := range inBase {
-		if count > inEarlier[line] && inLater[line] >= count {
+	byLater := lineChanges(base, later)
+	for line, change := range byEarlier {
+		if change > 0 && byLater[line] <= 0 || change < 0 && byLater[line] >= 0 {
 			return false
 		}
 	}
 	return true
+}
+
+// lineChanges says how many more times each line is in after than in before.
+func lineChanges(before, after string) map[string]int {
+	removed, added := text.Differing(before, after)
+	changes := countLines(added)
+	for line, count := range countLines(removed) {
+		changes[line] -= count
+	}
+	return changes
 }
 
 func countLines(content string) map[string]int {

@@ -84,10 +84,23 @@ func lastNames(path evidence.Path, count int) string {
 }
 
 // Stat implements Disk.
-func (o *Overlay) Stat(path evidence.Path) Entry { return o.find(path).entry }
+func (o *Overlay) Stat(path evidence.Path) Entry {
+	if o.untouched() {
+		return o.base.Stat(path)
+	}
+	return o.find(path).entry
+}
+
+// untouched holds until the first effect, which is for most of most commands.
+func (o *Overlay) untouched() bool { return len(o.top.children) == 0 }
 
 // Read implements Disk.
-func (o *Overlay) Read(path evidence.Path) text.Text { return o.read(o.find(path), path) }
+func (o *Overlay) Read(path evidence.Path) text.Text {
+	if o.untouched() {
+		return o.base.Read(path)
+	}
+	return o.read(o.find(path), path)
+}
 
 func (o *Overlay) read(l layer, path evidence.Path) text.Text {
 	if l.entry.Kind != File {
