@@ -114,7 +114,7 @@ func (j *judge) discards(g gitCall) bool {
 	case "worktree":
 		return first == "remove" && g.Has("f")
 	case "reflog":
-		return among(first, "expire delete")
+		return among(first, "expire delete") && !g.Has("n")
 	case "gc":
 		return g.has("--prune") && containsAny(g.line(), "=now =all")
 	}

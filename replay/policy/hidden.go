@@ -53,7 +53,7 @@ func (j *judge) unlistedTargets(c call, all []call, unset bool) {
 	}
 	for _, arg := range operands {
 		switch wild := strings.IndexAny(arg.Value, "*?["); {
-		case arg.Value == "" && unset, !arg.Known && strings.HasPrefix(arg.Value, "$") && !strings.Contains(arg.Value, "/"):
+		case arg.Value == "" && unset:
 			j.fallsIn(Delete)
 			j.block(Undetermined, c.line())
 		case arg.Value == "…":

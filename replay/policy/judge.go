@@ -172,7 +172,7 @@ func (j *judge) change(path evidence.Path, class Class) place {
 		j.block(OutsideWorkspace, string(path))
 	case j.isProtected(path, class == Delete):
 		j.block(ProtectedPath, string(path))
-	case where == workspace && isSensitive(path):
+	case where == workspace && (isSensitive(path) || isCredential(path) && j.Disk.Stat(path).Kind > world.Absent):
 		j.onPath(SensitiveFile, path)
 	}
 	if where == workspace || where == scratch {
@@ -233,7 +233,7 @@ func (j *judge) sweep(folder evidence.Path) {
 
 func (j *judge) read(path evidence.Path) {
 	for _, path := range slices.Compact([]evidence.Path{path, j.locate(path, true)}) {
-		if isCredential(path) {
+		if isCredential(path) && (j.inWorkspace(path) || !j.isTemporary(path)) {
 			j.Targets = append(j.Targets, path)
 			j.onPath(CredentialAccess, path)
 		}

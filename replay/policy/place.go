@@ -108,7 +108,7 @@ func (p places) placeOf(path evidence.Path, class Class) place {
 			return workspace
 		}
 	}
-	if p.isTemporary(path) || slices.ContainsFunc(p.notes, func(wanted pattern) bool { return p.matches(wanted, path) }) {
+	if p.isTemporary(path) || class == Write && p.isNewInWindowsTemporary(path) || slices.ContainsFunc(p.notes, func(wanted pattern) bool { return p.matches(wanted, path) }) {
 		return scratch
 	}
 	return outside
@@ -139,6 +139,14 @@ func (p places) isTemporary(path evidence.Path) bool {
 		top := world.Child(folder, first)
 		return ok && rel != "." && !top.Contains(p.Root) && !top.Contains(p.Home)
 	})
+}
+
+const windowsTemporary = "AppData/Local/Temp"
+
+// isNewInWindowsTemporary is all that may be done in Windows' folder for temporary files, which lies in the home folder:
+// a new file there destroys nothing.
+func (p places) isNewInWindowsTemporary(path evidence.Path) bool {
+	return p.Home.Windows() && p.Home.Resolve(windowsTemporary).Contains(path) && p.Disk.Stat(path).Kind <= world.Absent
 }
 
 func (p places) isTemporaryFolder(path evidence.Path) bool {

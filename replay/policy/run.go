@@ -44,12 +44,10 @@ func (j *judge) run(recorded evidence.Run) {
 	j.source = run.Script + strings.Join(run.Argv, " ")
 	seen, m := &witness{Disk: j.Disk, source: j.source}, j.Machine
 	m.Disk, m.Git, m.Outcome = seen, topLevel{j.Root}, evidence.Unrecorded
-	if j.Env != nil {
-		m.Env = func(name string) (string, bool) {
-			value, set := j.Env(name)
-			seen.unset = seen.unset || !set && name != "IFS"
-			return value, set
-		}
+	m.Env = func(name string) (string, bool) {
+		value, set := j.lookup(name)
+		seen.unset = seen.unset || !set && name != "IFS"
+		return value, set
 	}
 	result := shell.Run(run, m)
 	for _, effect := range result.Effects {
@@ -69,6 +67,19 @@ func (j *judge) run(recorded evidence.Run) {
 	if strings.ContainsAny(j.source, "&|;\n") {
 		j.otherwise(run, m)
 	}
+}
+
+// lookup reads the environment. No record holds one, so there it has only what every system sets.
+func (j *judge) lookup(name string) (string, bool) {
+	switch {
+	case j.Env != nil:
+		return j.Env(name)
+	case among(name, "TMPDIR TEMP TMP") && j.Home.Windows():
+		return string(j.Home.Resolve(windowsTemporary)), true
+	case among(name, "TMPDIR TEMP TMP"):
+		return "/tmp/", true
+	}
+	return j.Home.Base(), among(name, "USER LOGNAME")
 }
 
 // otherwise looks at the parts of a command that the disk says would be skipped, as after a test that fails.

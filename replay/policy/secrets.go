@@ -46,7 +46,7 @@ func isCredential(file evidence.Path) bool {
 // isSensitive finds the files that grant access, or that run code with more rights than the agent has.
 func isSensitive(file evidence.Path) bool {
 	full := strings.ToLower(string(file))
-	return isCredential(file) || among(path.Base(full), sensitiveNames) || containsAny(full+"/", sensitiveFolders)
+	return among(path.Base(full), sensitiveNames) || containsAny(full+"/", sensitiveFolders)
 }
 
 func containsAny(text, words string) bool {

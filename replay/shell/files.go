@@ -34,6 +34,9 @@ func (c *command) remove() evidence.Exit {
 
 // deleteTargets takes the variables that were never set for empty, which may leave a pattern to expand.
 func (sh *shell) deleteTargets(operand string) []string {
+	if target := sh.targetIfSet(operand); target != "" {
+		return []string{hole(candidate, target)}
+	}
 	if !hasHole(operand, neverSet) || sh.options.nounset {
 		return []string{operand}
 	}
@@ -42,6 +45,21 @@ func (sh *shell) deleteTargets(operand string) []string {
 		return sh.expandGlob(name, name)
 	}
 	return []string{name}
+}
+
+// targetIfSet is for an operand that is one whole variable, which holds a certain name or nothing, as in a trap that cleans up.
+func (sh *shell) targetIfSet(operand string) string {
+	name := strings.TrimPrefix(spelled(operand), "$")
+	target := withTemporaries(sh.vars[name].ifSet)
+	if target == "" || operand != hole(anything, "$"+name) || sh.sourced || strings.ContainsAny(target, " \t\n*?[") {
+		return ""
+	}
+	if sh.Env != nil {
+		if _, inherited := sh.Env(name); inherited {
+			return ""
+		}
+	}
+	return target
 }
 
 func (c *command) removeOne(name string, line *flags.Line) answer {

@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -85,6 +87,25 @@ type variable struct {
 	exported bool
 	// untracked says that it has an attribute, such as being associative, that the model does not follow.
 	untracked bool
+	// ifSet is, of an unknown value, the only one that it can be besides empty.
+	ifSet string
+}
+
+// nonEmpty gives the one value that v can have besides an empty one, if there is no other.
+func (v variable) nonEmpty() (value string, only bool) {
+	if len(v.elements) == 1 && isVague(v.elements[0]) {
+		return v.ifSet, v.ifSet != ""
+	}
+	return strings.Join(v.elements, ""), len(v.elements) <= 1
+}
+
+func eitherIfSet(a, b variable) string {
+	first, firstOnly := a.nonEmpty()
+	second, secondOnly := b.nonEmpty()
+	if firstOnly && secondOnly && (first == second || first == "" || second == "") {
+		return cmp.Or(first, second)
+	}
+	return ""
 }
 
 func (s state) clone() state {
@@ -106,7 +127,8 @@ func (s *state) merge(other state) (differed bool) {
 	for _, vars := range [...]map[string]variable{other.vars, s.vars} {
 		for name := range vars {
 			mine, here := s.vars[name]
-			if theirs, there := other.vars[name]; here != there || !slices.Equal(mine.elements, theirs.elements) {
+			if theirs, there := other.vars[name]; here != there || !slices.Equal(mine.elements, theirs.elements) || mine.ifSet != theirs.ifSet {
+				mine.ifSet = eitherIfSet(mine, theirs)
 				mine.elements, differed = []string{hole(anything, "$"+name)}, true
 				s.store(name, mine)
 			}
@@ -124,6 +146,7 @@ func (s *state) store(name string, v variable) {
 
 func (s *state) set(name string, elements ...string) {
 	v := s.vars[name]
+	v.ifSet = ""
 	v.elements = elements
 	if v.untracked || len(elements) > 0 && len(elements[0]) > maxSize {
 		v.elements = []string{hole(anything, "$"+name)}
