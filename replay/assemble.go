@@ -144,8 +144,12 @@ func (a *assembly) addHistory(n *node) {
 				o = *v.outline
 			}
 			entry.Size, entry.Kept = o.size, keep
-			if entry.File = (File{Path: n.rel, Label: o.label(v), AsOf: v.asOf}); keep {
+			entry.File = File{Path: n.rel, Label: o.label(v), AsOf: v.asOf}
+			if keep {
 				entry.File = describe(n.rel, v)
+			}
+			if keep && a.options.Abridge != nil {
+				entry.File.Content = a.options.Abridge(entry.File.Content)
 			}
 		} else if v.kind == world.Link || len(history.Versions) == 0 {
 			continue

@@ -2,9 +2,11 @@
 package reports
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
+	"iter"
 	"runtime"
 	"slices"
 
@@ -79,6 +81,9 @@ type Gap struct {
 
 // Name is the entry's name within its folder of the output. A missing file has none.
 func (e *Entry) Name() string { return e.file.Name }
+
+// Content is empty in a coverage that was read back from JSON.
+func (e *Entry) Content() string { return e.file.Content }
 
 // NewCoverage describes a replay, as it is stored on a file system with the given rules.
 func NewCoverage(result *replay.Result, rules tree.Rules) *Coverage {
@@ -155,6 +160,19 @@ func (c *Coverage) folders() []folder {
 		}
 	}
 	return folders
+}
+
+// Stored yields each entry that has content, with its name from the top of the output.
+func (c *Coverage) Stored() iter.Seq2[string, *Entry] {
+	return func(yield func(string, *Entry) bool) {
+		for _, folder := range c.folders() {
+			for _, entry := range folder.stored {
+				if !yield(folder.name+"/"+cmp.Or(entry.StoredAs, entry.Path), entry) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // examine hashes the files and looks for secrets in them, on all cores.

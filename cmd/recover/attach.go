@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -51,7 +49,7 @@ func runAttach(cmd *cobra.Command, flags *attachFlags, file string) error {
 	if !slices.Contains(attachSources(), flags.from) {
 		return usagef("--from must be one of %s", strings.Join(attachSources(), ", "))
 	}
-	content, err := readAttachment(file)
+	content, err := readInput(cmd, file, maxAttachment)
 	if err != nil {
 		return err
 	}
@@ -78,14 +76,6 @@ func runAttach(cmd *cobra.Command, flags *attachFlags, file string) error {
 		return err
 	}
 	return reportAttachment(r, chosen, path)
-}
-
-func readAttachment(file string) (string, error) {
-	if info, err := os.Stat(file); err == nil && (!info.Mode().IsRegular() || info.Size() > maxAttachment) {
-		return "", fmt.Errorf("%s is not a regular file of at most %d MiB", file, maxAttachment>>20)
-	}
-	content, err := os.ReadFile(file)
-	return string(content), err
 }
 
 // reportAttachment replays again, because better evidence may keep its place.

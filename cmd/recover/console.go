@@ -53,6 +53,14 @@ func (c *console) printf(format string, args ...any) {
 	}
 }
 
+// verbatim prints recorded bytes: exactly, unless a terminal would get them.
+func (c *console) verbatim(content string) {
+	if isTerminal(c.stdout) {
+		content = inert.Lines(content)
+	}
+	c.printf("%s", safe(content))
+}
+
 // notef prints a message.
 func (c *console) notef(format string, args ...any) {
 	fmt.Fprint(c.stderr, safef(format, args...))
@@ -125,9 +133,6 @@ func visibleWidth(text safe) int {
 	}
 	return utf8.RuneCountInString(before)
 }
-
-// escapeLines passes recorded text of several lines to printf.
-func escapeLines(text string) safe { return safe(inert.Lines(text)) }
 
 // count gives "1 file" or "2 files".
 func count(n int, noun string) string {

@@ -58,7 +58,8 @@ func runDiff(cmd *cobra.Command, flags *diffFlags, args []string) error {
 	if ofVersions && (flags.against != "" || cmd.Flag("until").Changed) {
 		return usagef("--until and --against compare moments, not versions; choose the first moment with --at or --before")
 	}
-	if flags.request.Reuse = project.Contents; ofVersions {
+	flags.request.Reuse = project.Contents
+	if ofVersions {
 		flags.keep(names...)
 	}
 	r, err := flags.replay(cmd, names...)
@@ -127,7 +128,7 @@ func printDiffs(c *console, diffs []diff.File, leftOut []string) error {
 
 func (c *console) patch(patch string) {
 	if !c.colour {
-		c.failed = errors.Join(c.failed, c.verbatim(patch))
+		c.verbatim(patch)
 		return
 	}
 	styles := map[byte]style{'+': green, '-': red, '@': cyan, 'd': bold, ' ': plain, '\\': faint, 'n': bold, 'o': bold}

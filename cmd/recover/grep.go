@@ -55,7 +55,7 @@ func runGrep(cmd *cobra.Command, flags *grepFlags, typed string) error {
 	if err != nil {
 		return err
 	}
-	flags.request.Keep = flags.request.Filter.Admits
+	flags.request.Keep, flags.request.Abridge = flags.request.Filter.Admits, history.Abridge(pattern)
 	r, err := flags.open(cmd)
 	if err != nil {
 		return err

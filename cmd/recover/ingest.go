@@ -1,14 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -145,20 +142,7 @@ func announce(cmd *cobra.Command, plan *ingest.Plan, ledgerPath string) error {
 		return nil
 	}
 	c.notef("Write to this disk all the same? [y/N] ")
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-cmd.Context().Done():
-		return cmd.Context().Err()
-	case word := <-answer:
-		if word != "y" && word != "yes" {
-			return errors.New("nothing was written")
-		}
-		return nil
-	}
+	return confirm(cmd)
 }
 
 func progressBar(stderr io.Writer, total int64) (advance func(int64), finish func()) {

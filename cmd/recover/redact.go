@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -59,49 +57,13 @@ func runRedact(cmd *cobra.Command, files []string) error {
 	c := newConsole(cmd)
 	err = c.result(map[string][]redactedInput{"files": inputs}, func() {
 		for _, input := range inputs {
-			if isTerminal(c.stdout) {
-				c.printf("%s", escapeLines(input.Text))
-			} else {
-				c.printf("%s", safe(input.Text))
-			}
+			c.verbatim(input.Text)
 		}
 	})
 	if err == nil && !c.json {
 		c.notef("%s\n", describeCounts(total))
 	}
 	return err
-}
-
-// readInput reads a file, or standard input for "-", and refuses more than limit bytes.
-func readInput(cmd *cobra.Command, name string, limit int64) (string, error) {
-	tooLarge := fmt.Errorf("%s is larger than the limit of %d bytes", name, limit)
-	var text strings.Builder
-	input := cmd.InOrStdin()
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		if info, err := file.Stat(); err == nil && info.Size() > limit {
-			return "", tooLarge
-		} else if err == nil {
-			text.Grow(int(info.Size()))
-		}
-		input = file
-	}
-	// A read from a terminal or a pipe would outlast an interrupt.
-	done := make(chan error, 1)
-	go func() { _, err := io.Copy(&text, io.LimitReader(input, limit+1)); done <- err }()
-	select {
-	case <-cmd.Context().Done():
-		return "", cmd.Context().Err()
-	case err := <-done:
-		if int64(text.Len()) > limit {
-			return "", tooLarge
-		}
-		return text.String(), err
-	}
 }
 
 func describeCounts(counts redact.Counts) string {

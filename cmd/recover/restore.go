@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/stores"
 	"example.com/recover/replay"
 	"example.com/recover/replay/project"
 	"example.com/recover/reports"
@@ -74,7 +75,7 @@ func runRestore(cmd *cobra.Command, flags *restoreFlags) error {
 		Summary reports.Summary `json:"summary"`
 	}{r.Root, reports.MomentOf(r.Result), flags.dryRun, plan, summary}, func() {
 		printRestore(c, plan, r.Moment, flags.dryRun)
-		if r.Project.Presence == project.Gone && r.Root.Contains(project.Here()) && !flags.dryRun {
+		if r.Project.Presence == stores.Gone && r.Root.Contains(project.Here()) && !flags.dryRun {
 			c.notef("\nYour shell is still in the deleted folder. Type: cd %s\n", shellWord(plan.Dir))
 		}
 		if n := summary.Lost + summary.Later; n > 0 {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -54,22 +53,20 @@ func runShow(cmd *cobra.Command, flags *replayFlags, typed string) error {
 	if file.Status != replay.Recovered {
 		c.notef("%s@%d is %s/%s: %s.\n", path, choice.Number, file.Status, file.Confidence, reports.Explain(file.Label))
 	}
-	if !c.json {
-		return c.verbatim(file.Content)
-	}
 	return c.result(struct {
 		Root    evidence.Path `json:"root"`
 		Path    string        `json:"path"`
 		Version int           `json:"version"`
 		reports.Label
 		Content []byte `json:"content_base64"`
-	}{r.Root, path, choice.Number, reports.LabelOf(*file), []byte(file.Content)}, nil)
+	}{r.Root, path, choice.Number, reports.LabelOf(*file), []byte(file.Content)}, func() { c.verbatim(file.Content) })
 }
 
 // chooseVersion asks for the file's past only if it must, since the project at the moment is usually cached.
 func chooseVersion(cmd *cobra.Command, flags *replayFlags, spec history.Spec, past bool) (recovery, history.Choice, error) {
 	located := spec
-	if flags.request.Reuse = project.Contents; past {
+	flags.request.Reuse = project.Contents
+	if past {
 		flags.keep(&located.Name)
 	}
 	r, err := flags.replay(cmd, &located.Name)
@@ -80,17 +77,9 @@ func chooseVersion(cmd *cobra.Command, flags *replayFlags, spec history.Spec, pa
 	if err == nil && (past || !choice.Outside) {
 		return r, choice, nil
 	}
-	if r.Close(); err != nil {
+	r.Close()
+	if err != nil {
 		return r, choice, err
 	}
 	return chooseVersion(cmd, flags, spec, true)
-}
-
-// verbatim prints recorded bytes: exactly, unless a terminal would get them.
-func (c *console) verbatim(content string) error {
-	if isTerminal(c.stdout) {
-		content = string(escapeLines(content))
-	}
-	_, err := io.WriteString(c.stdout, content)
-	return err
 }

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/url"
+	"path/filepath"
 
 	_ "modernc.org/sqlite" // registers the driver
 
@@ -33,7 +35,9 @@ ORDER BY m.time_created, m.id`
 
 // Export writes a line for each message with its parts, oldest first, so that new work only adds lines.
 func (Reader) Export(copyPath string, w io.Writer) error {
-	db, err := sql.Open("sqlite", copyPath)
+	// As a URI, since the driver would cut a plain path at a question mark. No private row may spill into a temporary file.
+	location := url.URL{Path: filepath.ToSlash(copyPath)}
+	db, err := sql.Open("sqlite", "file:"+location.EscapedPath()+"?mode=rw&_pragma=temp_store(memory)")
 	if err != nil {
 		return err
 	}

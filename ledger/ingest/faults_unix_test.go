@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"syscall"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -30,7 +31,21 @@ func TestNoRoomToWrite(t *testing.T) {
 	}
 }
 
+// dropRoot makes permissions count, since root may read anything.
+func dropRoot(t *testing.T) {
+	const nobody = 65534
+	if os.Geteuid() != 0 {
+		return
+	}
+	if err := syscall.Seteuid(nobody); err != nil {
+		t.Skipf("cannot give up root: %v", err)
+	}
+	t.Cleanup(func() { check(t, syscall.Seteuid(0)) })
+	t.Setenv("TMPDIR", "/tmp") // root's own may be private
+}
+
 func TestOddFiles(t *testing.T) {
+	dropRoot(t)
 	for _, dir := range []string{"loose", ".toy/sessions"} {
 		s := newSite(t, dir+"/a.jsonl", start+callA+doneA, dir+"/locked.jsonl", "", "elsewhere/b.jsonl", start+callB+doneB)
 		outside := newSite(t, "secret.jsonl", start+`{"Toy":1,"Text":"planted"}`)
@@ -43,9 +58,6 @@ func TestOddFiles(t *testing.T) {
 			check(t, os.Symlink(target, s.path(dir+"/"+link)))
 		}
 		want := []string{"broken.jsonl", "fifo.jsonl", "locked.jsonl", "out.jsonl", "self.jsonl", "up"}
-		if os.Geteuid() == 0 { // who may read anything
-			want = slices.Delete(want, 2, 3)
-		}
 		var skipped []string
 		for _, file := range s.ingest().Skipped {
 			skipped = append(skipped, path.Base(file.Path))

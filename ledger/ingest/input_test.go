@@ -277,10 +277,10 @@ func TestRootAndSince(t *testing.T) {
 }
 
 func TestEndangered(t *testing.T) {
-	s := newSite(t, "kept/file", "x")
+	s := newSite(t, "kept/file", "x", "gone/.git/HEAD", "x")
 	gone := evidence.ParsePath(s.path("gone"))
 	s.write(".toy/sessions/a.jsonl", toy.Lines(toy.Start("a", gone), toy.Start("b", evidence.ParsePath(s.path("kept")))))
-	for _, want := range [][]evidence.Path{nil, {gone}} { // first as someone else's records
+	for _, want := range [][]evidence.Path{nil, {gone}, {gone}} { // as someone else's records, as one's own, and once stored
 		plan, err := ingest.Prepare(t.Context(), s.Request)
 		check(t, err)
 		if got := plan.Endangered(t.Context()); !slices.Equal(got, want) {
@@ -291,6 +291,18 @@ func TestEndangered(t *testing.T) {
 			t.Error("there is room for four exabytes")
 		}
 		plan.Close()
+		if s.User.Home != "" {
+			s.ingest()
+		}
 		s.User.Home = filepath.ToSlash(s.folder)
+	}
+}
+
+func TestEstimateCountsTheCopyOfADatabase(t *testing.T) {
+	plan, err := ingest.Prepare(t.Context(), newSite(t, ".toy/toy.db", database+clean).Request)
+	check(t, err)
+	defer plan.Close()
+	if plan.Estimate < 2*plan.Bytes || plan.Bytes == 0 {
+		t.Errorf("%d bytes are to be written for %d", plan.Estimate, plan.Bytes)
 	}
 }

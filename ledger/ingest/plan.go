@@ -32,7 +32,7 @@ type Request struct {
 
 // Plan is an ingest that has looked around and written nothing yet.
 type Plan struct {
-	// Files and Bytes count what is new or changed, and Estimate is how much the ledger may grow by.
+	// Files and Bytes count what is new or changed, and Estimate is how much may be written.
 	Files           int
 	Bytes, Estimate int64
 
@@ -136,6 +136,9 @@ func (plan *Plan) add(file stores.File, earlier ledger.Sighting) {
 	size := sizeOf(file)
 	plan.Files++
 	plan.Bytes += size
+	if file.Kind == stores.Database {
+		plan.Estimate += 2 * size // its copy and its export, which are removed afterwards
+	}
 	if size >= earlier.Size {
 		size -= earlier.Size
 	}

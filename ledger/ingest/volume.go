@@ -2,9 +2,7 @@ package ingest
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +11,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/stores"
+	"example.com/recover/ledger"
 )
 
 const (
@@ -33,14 +32,15 @@ func (plan *Plan) CheckSpace() error {
 		humanize.Bytes(uint64(plan.Estimate)), humanize.Bytes(free))
 }
 
-// Endangered lists the projects of the user's own newest sessions that are gone from the volume that the ledger is on.
+// Endangered lists the user's own projects that have vanished from the volume that the ledger is on:
+// those that the ledger knows, and those of the newest record files.
 func (plan *Plan) Endangered(ctx context.Context) []evidence.Path {
 	files := slices.DeleteFunc(slices.Clone(plan.todo), func(f stores.File) bool { return !f.Own || f.Kind != stores.Records })
 	slices.SortStableFunc(files, func(a, b stores.File) int { return b.Info.ModTime().Compare(a.Info.ModTime()) })
-	var workspaces []evidence.Path
+	workspaces := plan.knownWorkspaces(ctx)
 	b := newBuffers(1)
 	for _, file := range files[:min(len(files), peekedFiles)] {
-		for strand := range preview(ctx, file, plan.request.Readers, b, peekedBytes, func(string) ([]byte, bool) { return nil, false }) {
+		for strand := range preview(ctx, file, plan.request.Readers, b, peekedBytes, noSides) {
 			if strand != nil && strand.Workspace != "" {
 				workspaces = append(workspaces, strand.Workspace)
 			}
@@ -50,13 +50,24 @@ func (plan *Plan) Endangered(ctx context.Context) []evidence.Path {
 	ledgerPlace := existingPart(plan.request.Ledger)
 	return slices.DeleteFunc(slices.Compact(workspaces), func(workspace evidence.Path) bool {
 		local := string(workspace) // it was recorded on this machine
-		return !filepath.IsAbs(local) || !vanished(local) || !sameVolume(existingPart(local), ledgerPlace)
+		return !filepath.IsAbs(local) || !stores.Look(local).Vanished() || !sameVolume(existingPart(local), ledgerPlace)
 	})
 }
 
-func vanished(folder string) bool {
-	entries, err := os.ReadDir(folder)
-	return errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0
+// knownWorkspaces lists those that the ledger already has from the user's stores, if it can be read.
+func (plan *Plan) knownWorkspaces(ctx context.Context) (own []evidence.Path) {
+	l, err := ledger.Open(ctx, plan.request.Ledger)
+	if err != nil {
+		return nil
+	}
+	defer l.Close()
+	workspaces, _ := l.Workspaces()
+	for _, workspace := range workspaces {
+		if workspace.Own {
+			own = append(own, workspace.Path)
+		}
+	}
+	return own
 }
 
 // existingPart is the nearest folder around a path that exists.

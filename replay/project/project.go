@@ -4,22 +4,21 @@ package project
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/stores"
 	"example.com/recover/ledger"
 )
 
 // Project is a folder in which sessions started, or the repository around it.
 type Project struct {
-	Root     evidence.Path `json:"root"`
-	Presence Presence      `json:"on_disk"`
-	Agents   []string      `json:"agents"`
-	Sessions int           `json:"sessions"`
+	Root     evidence.Path   `json:"root"`
+	Presence stores.Presence `json:"on_disk"`
+	Agents   []string        `json:"agents"`
+	Sessions int             `json:"sessions"`
 	// Files counts the paths that file tools changed. Commands may have changed more.
 	Files int           `json:"files"`
 	First evidence.Time `json:"first,omitzero"`
@@ -32,19 +31,8 @@ type Project struct {
 	others []string
 }
 
-// Presence is what is at a project's root now.
-type Presence string
-
-const (
-	Gone Presence = "gone"
-	// Emptied means that only hidden entries are left, as after "rm -rf *".
-	Emptied   Presence = "emptied"
-	Present   Presence = "present"
-	NotLooked Presence = "not_checked"
-)
-
 // Vanished reports whether the project is known to be gone or emptied.
-func (p Project) Vanished() bool { return p.Presence == Gone || p.Presence == Emptied }
+func (p Project) Vanished() bool { return p.Presence.Vanished() }
 
 // Broad reports whether a folder is a home folder or above one, and so holds unrelated projects.
 func Broad(folder evidence.Path) bool {
@@ -101,18 +89,9 @@ func (p *Project) add(w ledger.Workspace) {
 }
 
 func (p *Project) look() {
-	p.Presence = NotLooked
-	dir, ok := p.LocalDir()
-	if !ok {
-		return
-	}
-	switch entries, err := os.ReadDir(dir); {
-	case errors.Is(err, fs.ErrNotExist):
-		p.Presence = Gone
-	case slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name()[0] != '.' }):
-		p.Presence = Present
-	case err == nil:
-		p.Presence = Emptied
+	p.Presence = stores.NotLooked
+	if dir, ok := p.LocalDir(); ok {
+		p.Presence = stores.Look(dir)
 	}
 }
 

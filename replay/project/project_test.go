@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/stores"
 	"example.com/recover/ledger"
 )
 
@@ -43,10 +44,10 @@ func TestGroup(t *testing.T) {
 		{Path: home + "/theirs/sub", Sessions: 1},
 	}, []evidence.Mapping{{Old: "/old/gone", New: home + "/gone"}})
 	want := []Project{
-		{Root: home + "/wiped", Presence: Emptied, Sessions: 1},
-		{Root: home + "/gone", Presence: Gone, Sessions: 2},
-		{Root: home + "/repo", Presence: Present, Sessions: 3},
-		{Root: home + "/theirs/sub", Presence: NotLooked, Sessions: 1},
+		{Root: home + "/wiped", Presence: stores.Emptied, Sessions: 1},
+		{Root: home + "/gone", Presence: stores.Gone, Sessions: 2},
+		{Root: home + "/repo", Presence: stores.Present, Sessions: 3},
+		{Root: home + "/theirs/sub", Presence: stores.NotLooked, Sessions: 1},
 	}
 	if !slices.EqualFunc(projects, want, func(a, b Project) bool {
 		return a.Root == b.Root && a.Presence == b.Presence && a.Sessions == b.Sessions

@@ -17,8 +17,6 @@ import (
 	"example.com/recover/evidence/stores"
 	"example.com/recover/ledger"
 	"example.com/recover/ledger/ingest"
-	"example.com/recover/replay"
-	"example.com/recover/reports"
 )
 
 // The members of the encrypted archive, in this order. The recovered files follow, in the folders of a replay's output.
@@ -124,28 +122,13 @@ func (b *builder) addExcerpt(archive *tar.Writer, name string, source ledger.Sel
 }
 
 func (b *builder) addFiles(archive *tar.Writer) error {
-	fragments := make([]replay.File, len(b.recovery.Fragments))
-	for i, fragment := range b.recovery.Fragments {
-		fragments[i] = fragment.File
-	}
-	for _, folder := range []struct {
-		name    string
-		entries []reports.Entry
-		files   []replay.File
-	}{
-		{"tree/", b.coverage.Files, b.recovery.Files}, {"lost/", b.coverage.Lost, b.recovery.Lost},
-		{"later/", b.coverage.Later, b.recovery.Later}, {"fragments/", b.coverage.Fragments, fragments},
-	} {
-		for i, file := range folder.files {
-			mode := int64(0o644)
-			if file.Executable {
-				mode = 0o755
-			}
-			if file.Status != replay.Missing {
-				if err := addText(archive, folder.name+folder.entries[i].Name(), mode, file.Content); err != nil {
-					return err
-				}
-			}
+	for name, entry := range b.coverage.Stored() {
+		mode := int64(0o644)
+		if entry.Executable {
+			mode = 0o755
+		}
+		if err := addText(archive, name, mode, entry.Content()); err != nil {
+			return err
 		}
 	}
 	return nil

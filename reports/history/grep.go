@@ -25,6 +25,34 @@ type Match struct {
 	Gone bool `json:"gone"`
 }
 
+// Abridge gives a replay.Options.Abridge that blanks the lines which do not match, so that
+// a search does not hold every version whole. It is nil for a pattern that a blank line would match.
+func Abridge(pattern *regexp.Regexp) func(string) string {
+	if pattern.MatchString("") {
+		return nil
+	}
+	literal, _ := pattern.LiteralPrefix()
+	verdicts := make(map[string]bool) // most lines recur in version after version
+	return func(content string) string {
+		var kept strings.Builder
+		blanks := 0
+		for line := range strings.Lines(content) {
+			matches, known := verdicts[line]
+			if !known && strings.Contains(line, literal) {
+				matches = pattern.MatchString(strings.TrimRight(line, "\r\n"))
+				verdicts[strings.Clone(line)] = matches
+			}
+			if !matches {
+				blanks++
+				continue
+			}
+			kept.WriteString(strings.Repeat("\n", blanks) + line)
+			blanks = 0
+		}
+		return kept.String()
+	}
+}
+
 // Grep searches every kept version and every fragment. A line that many versions share is one match.
 func Grep(result *replay.Result, pattern *regexp.Regexp) []Match {
 	matches := []Match{}
@@ -51,26 +79,22 @@ func Grep(result *replay.Result, pattern *regexp.Regexp) []Match {
 	return matches
 }
 
-// search runs the pattern once for each distinct line of one file.
+// search gathers the matches in one file.
 type search struct {
 	pattern *regexp.Regexp
-	// lines has a match for each repetition of a line within one version, and nil for a line that does not match.
+	// lines has a match for each repetition of a line within one version.
 	lines map[string][]*Match
 	found []*Match
 }
 
 func (s *search) scan(file replay.File, version int, time evidence.Time) {
-	if literal, _ := s.pattern.LiteralPrefix(); !strings.Contains(file.Content, literal) {
-		return
-	}
 	repeats := make(map[string]int)
 	number := 0
 	for line := range strings.Lines(file.Content) {
 		number++
 		line = strings.TrimRight(line, "\r\n")
-		matches, known := s.lines[line]
-		if matches == nil && (known || !s.pattern.MatchString(line)) {
-			s.lines[line] = nil
+		matches := s.lines[line]
+		if matches == nil && !s.pattern.MatchString(line) {
 			continue
 		}
 		if slices.ContainsFunc(file.Gaps, func(gap replay.Gap) bool { return gap.Line == number }) {

@@ -56,3 +56,15 @@ func TestGrep(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAbridge(t *testing.T) {
+	abridge := Abridge(regexp.MustCompile("x$"))
+	for content, want := range map[string]string{"a\nx\r\nxb\n\nax\nc\n": "\nx\r\n\n\nax\n", "a\nx": "\nx", "a\n": ""} {
+		if got := abridge(content); got != want {
+			t.Errorf("%q gave %q", content, got)
+		}
+	}
+	if Abridge(regexp.MustCompile("^$")) != nil {
+		t.Error("blanked lines would pass for matches")
+	}
+}
