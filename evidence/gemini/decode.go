@@ -95,12 +95,7 @@ func (c *call) change() []evidence.Action {
 	case old.String() == "":
 		write.Content = content.String()
 	default:
-		all := c.Args.Get("allow_multiple").Bool() || c.Args.Get("expected_replacements").Int() > 1
-		return []evidence.Action{evidence.Edit{
-			Path: c.Path, Replacements: []evidence.Replacement{{Old: old.String(), New: content.String(), All: all}},
-			Rules: evidence.EditRules{Endings: c.endings, Invalid: evidence.ReplacesInvalid},
-			Diff:  toolcall.Diff(c.display.Get("fileDiff").String(), 3, evidence.LineEndings|evidence.InvalidBytes),
-		}}
+		return []evidence.Action{c.edit(old.String(), content.String())}
 	}
 	if write.Created || !before.IsString() || c.outcome != evidence.Success {
 		return []evidence.Action{write}
@@ -115,6 +110,20 @@ func (c *call) change() []evidence.Action {
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	return line
+}
+
+// edit is a request whose result lacks the new text. If it worked, only a diff can prove what it did.
+func (c *call) edit(old, replacement string) evidence.Edit {
+	all := c.Args.Get("allow_multiple").Bool() || c.Args.Get("expected_replacements").Int() > 1
+	edit := evidence.Edit{
+		Path: c.Path, Replacements: []evidence.Replacement{{Old: old, New: replacement, All: all}},
+		Rules: evidence.EditRules{Endings: c.endings, Invalid: evidence.ReplacesInvalid},
+		Diff:  toolcall.Diff(c.display.Get("fileDiff").String(), 3, evidence.LineEndings|evidence.InvalidBytes),
+	}
+	if c.outcome == evidence.Success && edit.Diff == nil {
+		edit.Rules.Matcher = evidence.Guessed
+	}
+	return edit
 }
 
 const (

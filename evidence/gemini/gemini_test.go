@@ -41,6 +41,8 @@ func TestCalls(t *testing.T) {
 			readertest.Event(evidence.Success, seen(evidence.WholeView("p\n", evidence.LineEndings|evidence.InvalidBytes)), evidence.Write{Path: "/w/a", Content: "q\n", Rules: crlf})},
 		"an edit with no match": {message("replace", edit, "error", "Could not find an exact match", `""`),
 			readertest.Event(evidence.Failure, evidence.Edit{Path: "/w/a", Replacements: []evidence.Replacement{{Old: "x", New: "y"}}, Rules: evidence.EditRules{Endings: evidence.AnyCRLF, Invalid: evidence.ReplacesInvalid}})},
+		"an edit with no result text is a guess": {message("replace", edit, "success", "", `""`), readertest.Event(evidence.Success, evidence.Edit{Path: "/w/a",
+			Replacements: []evidence.Replacement{{Old: "x", New: "y"}}, Rules: evidence.EditRules{Matcher: evidence.Guessed, Endings: evidence.AnyCRLF, Invalid: evidence.ReplacesInvalid}})},
 		"a write that never finished": {message("write_file", `{"file_path":"a","content":"x"}`, "scheduled", "", "null"),
 			readertest.Event(evidence.Unknown, evidence.Write{Path: "/w/a", Content: "x", Rules: crlf})},
 		"a write without its text": {message("write_file", file, "success", "", "null"), readertest.Event(evidence.Success, evidence.Opaque{Paths: []evidence.Path{"/w/a"}})},

@@ -154,7 +154,25 @@ func (c *call) read() []evidence.View {
 		return nil
 	}
 	views[0].AtEnd = atEnd
-	return toolcall.WithoutCutLines(views[0], "... (line truncated to 2000 chars)")
+	views[0].Text = withCutsMarked(views[0].Text)
+	return toolcall.WithoutCutLines(views[0], cutLine)
+}
+
+const (
+	longestLine = 2000
+	cutLine     = "... (line truncated to 2000 chars)"
+)
+
+// withCutsMarked gives the present mark to the lines that older versions cut with three dots alone.
+func withCutsMarked(lines string) string {
+	var marked strings.Builder
+	for line := range strings.Lines(lines) {
+		if kept, dotted := strings.CutSuffix(line, "...\n"); dotted && len(kept) >= longestLine {
+			line = kept + cutLine + "\n"
+		}
+		marked.WriteString(line)
+	}
+	return marked.String()
 }
 
 func (c *call) run() evidence.Run {

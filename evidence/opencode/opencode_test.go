@@ -41,6 +41,8 @@ func TestCalls(t *testing.T) {
 			readertest.Event(evidence.Success, evidence.Write{Path: "/w/a", Content: "x", Created: true, Rules: evidence.WriteRules{Keeps: evidence.BOM}})},
 		"a read around a cut line": {tool("read", `{"filePath":"a"}`, completed("<type>file</type>\n<content>\n1: a\n2: b... (line truncated to 2000 chars)\n3: \n\n(End of file - total 3 lines)\n</content>", "{}")),
 			readertest.Event(evidence.Success, evidence.Observe{Path: "/w/a", Fact: evidence.View{Text: "a\n", First: 1, Hidden: shown}}, evidence.Observe{Path: "/w/a", Fact: evidence.View{Text: "\n", First: 3, AtEnd: true, Hidden: shown}})},
+		"an older read's cut line": {tool("read", `{"filePath":"a"}`, completed("<file>\n00001| a...\n00002| "+strings.Repeat("b", 2000)+"...\n</file>", "{}")),
+			readertest.Event(evidence.Success, evidence.Observe{Path: "/w/a", Fact: evidence.View{Text: "a...\n", First: 1, Hidden: shown}})},
 		"a patch that does not fit": {tool("apply_patch", `{"patchText":"p"}`, `"status":"error","error":"verification failed: Failed to find expected lines"`), readertest.Event(evidence.Failure, patch)},
 		"a patch that broke off":    {tool("apply_patch", `{"patchText":"p"}`, `"status":"error","error":"BadResource"`), readertest.Event(evidence.Partial, patch)},
 		"a denial":                  {tool("bash", command, `"status":"error","error":"The user has specified a rule"`), readertest.Event(evidence.Denied, ls)},
