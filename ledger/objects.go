@@ -78,7 +78,8 @@ func (o *Objects) Expand(prefix string) (string, bool) {
 	ids, err := list(o.ledger, only[string], "SELECT id FROM objects WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 2", prefix)
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if o.failed = cmp.Or(o.failed, err); len(ids) != 1 {
+	o.failed = cmp.Or(o.failed, err)
+	if len(ids) != 1 {
 		return "", false
 	}
 	return ids[0], true

@@ -142,7 +142,8 @@ func (c *content) Read(into []byte) (n int, err error) {
 			return 0, err
 		}
 		c.unread = c.pack[:min(int64(len(c.pack)), c.source.Size-c.offset)]
-		if c.offset += int64(len(c.unread)); c.hash != nil {
+		c.offset += int64(len(c.unread))
+		if c.hash != nil {
 			c.hash.Write(c.unread)
 		}
 	}

@@ -30,7 +30,8 @@ func (l *Ledger) verify(ctx context.Context) (findings []string, err error) {
 		}
 	}
 	faults, failure := list(l, only[string], "PRAGMA integrity_check")
-	if note("database", failure); len(faults) > 0 && faults[0] != "ok" {
+	note("database", failure)
+	if len(faults) > 0 && faults[0] != "ok" {
 		for _, fault := range faults {
 			findings = append(findings, "database: "+strings.ReplaceAll(fault, "\n", " "))
 		}

@@ -37,7 +37,8 @@ type NewPack struct {
 
 // Seal compresses the pack's bytes and index, and keeps neither. Packs may be sealed concurrently.
 func (p *NewPack) Seal(content []byte, entries []Entry) {
-	if p.content = seal(content); len(entries) > 0 {
+	p.content = seal(content)
+	if len(entries) > 0 {
 		p.entries = seal(encodeEntries(entries))
 	}
 }
@@ -198,7 +199,8 @@ func (w *Writer) Close() error {
 	defer l.changing.Unlock()
 	defer l.writing.Store(false)
 	unlocking := l.exec("PRAGMA locking_mode = NORMAL")
-	if w.commit(); w.failed != nil {
+	w.commit()
+	if w.failed != nil {
 		l.exec("ROLLBACK") // fails only if SQLite has rolled back by itself
 	}
 	// The lock and the journal go with the next read.

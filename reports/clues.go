@@ -92,7 +92,8 @@ func (c clue) excerpt(redactor redact.Redactor) []string {
 	at := max(slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, c.word) }), 0)
 	lines = lines[max(at-excerptContext, 0):min(at+excerptContext+1, len(lines))]
 	for i, line := range lines {
-		if lines[i] = strings.TrimSuffix(line, "\r"); len(line) > excerptWidth {
+		lines[i] = strings.TrimSuffix(line, "\r")
+		if len(line) > excerptWidth {
 			from := max(strings.Index(line, c.word)-excerptWidth/2, 0)
 			lines[i] = "…" + strings.ToValidUTF8(line[from:min(from+excerptWidth, len(line))], "") + "…"
 		}

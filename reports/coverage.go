@@ -113,7 +113,8 @@ func layOut(result *replay.Result, rules tree.Rules) *Coverage {
 	}
 	for _, folder := range c.folders() {
 		for i, name := range rules.Names(each(folder.stored, (*Entry).Name)) {
-			if folder.stored[i].file.Name = name; name != folder.stored[i].Path {
+			folder.stored[i].file.Name = name
+			if name != folder.stored[i].Path {
 				folder.stored[i].StoredAs = name
 			}
 		}

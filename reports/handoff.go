@@ -122,7 +122,8 @@ func describeGaps(gaps []replay.Gap) string {
 	}
 	places := make([]string, len(gaps))
 	for i, gap := range gaps {
-		if places[i] = fmt.Sprint(gap.Line); gap.Lines > 0 {
+		places[i] = fmt.Sprint(gap.Line)
+		if gap.Lines > 0 {
 			places[i] += fmt.Sprintf(" (%d missing)", gap.Lines)
 		}
 	}

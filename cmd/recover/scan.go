@@ -40,9 +40,8 @@ func runScan(cmd *cobra.Command, paths []string, staged bool) error {
 	}
 	if staged {
 		err = scanner.Staged(cmd.Context(), paths)
-	}
-	for i := 0; i < len(paths) && !staged && err == nil; i++ {
-		err = scanner.Path(cmd.Context(), paths[i])
+	} else {
+		err = scanner.Paths(cmd.Context(), paths)
 	}
 	if err != nil {
 		return err
@@ -83,7 +82,8 @@ func printScan(c *console, report scan.Report) {
 		if f.Line > 0 {
 			c.printf(":%d", f.Line)
 		}
-		if c.printf(": %s", c.paint(red, f.Kind)); f.Detail != "" {
+		c.printf(": %s", c.paint(red, f.Kind))
+		if f.Detail != "" {
 			c.printf(" (%s)", f.Detail)
 		}
 		c.printf("\n")

@@ -42,9 +42,13 @@ of the output that DIR belongs to; else a replay, chosen by the other flags.`,
 
 func (f *verifyFlags) run(cmd *cobra.Command, args []string) error {
 	for _, name := range []string{"root", "base", "map", "at", "before", "latest"} {
-		if f.replays = f.replays || cmd.Flag(name).Changed; f.replays && (f.tree == "" || len(args) > 0) {
+		if !cmd.Flag(name).Changed {
+			continue
+		}
+		if f.tree == "" || len(args) > 0 {
 			return usagef("--%s chooses the replay for --tree, and does not go with a bundle", name)
 		}
+		f.replays = true
 	}
 	checks, err := f.check(cmd, args)
 	if err != nil {
@@ -77,7 +81,8 @@ func (f *verifyFlags) check(cmd *cobra.Command, args []string) (checks []*verify
 		if err != nil {
 			return nil, err
 		}
-		if checks, coverage = append(checks, &bag.Outcome), bag.Coverage; f.tree == "" || len(bag.Differences) > 0 {
+		checks, coverage = append(checks, &bag.Outcome), bag.Coverage
+		if f.tree == "" || len(bag.Differences) > 0 {
 			return checks, nil
 		}
 	case f.tree == "":

@@ -231,7 +231,8 @@ func (f *Found) locate(top string, member *File) (home, gitDir string) {
 				candidate = inStore[:max(objects, 0)]
 			}
 			if slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, candidate) }) {
-				if member.Kind, member.Reader = Kind(kind), p.reader; member.Kind == GitDir {
+				member.Kind, member.Reader = Kind(kind), p.reader
+				if member.Kind == GitDir {
 					gitDir = strings.TrimSuffix(member.Origin, inStore[objects:])
 				}
 				return top + before, gitDir

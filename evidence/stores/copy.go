@@ -20,7 +20,8 @@ const (
 )
 
 func (f *File) addMember(member File) {
-	if f.Members = append(f.Members, member); f.Kind == Database || f.Stamp == "" {
+	f.Members = append(f.Members, member)
+	if f.Kind == Database || f.Stamp == "" {
 		f.Stamp += "+" + member.Stamp
 	}
 }

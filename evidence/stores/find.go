@@ -235,7 +235,8 @@ func (f *File) NameSide(readers []evidence.Reader) {
 	}
 	for _, reader := range readers {
 		if name, ok := reader.SideName(f.Origin); ok && !slices.Contains(f.Names, name) {
-			if f.Kind, f.Names = Side, append(f.Names, name); f.Reader == nil {
+			f.Kind, f.Names = Side, append(f.Names, name)
+			if f.Reader == nil {
 				f.Reader = reader
 			}
 		}

@@ -130,7 +130,8 @@ func (plan *Plan) wants(file *stores.File) bool {
 }
 
 func (plan *Plan) add(file stores.File, earlier ledger.Sighting) {
-	if plan.todo = append(plan.todo, file); file.Kind == stores.GitDir {
+	plan.todo = append(plan.todo, file)
+	if file.Kind == stores.GitDir {
 		return
 	}
 	size := sizeOf(file)

@@ -22,7 +22,8 @@ func preview(ctx context.Context, file stores.File, readers []evidence.Reader, b
 		}
 		defer input.Close()
 		x := indexer{lenient: true}
-		if x.reader, x.framing, _ = input.Claim(readers); x.reader == nil {
+		x.reader, x.framing, _ = input.Claim(readers)
+		if x.reader == nil {
 			yield(nil)
 			return
 		}

@@ -35,7 +35,8 @@ func (p *pipeline) salvage(ctx context.Context, path string) error {
 		}
 		if _, damaged := content.(*remains); !source.Side || !damaged && whole(source) {
 			j := streamJob(p.readers, Stream{source.Origin, content})
-			if j.known = source; !source.Side {
+			j.known = source
+			if !source.Side {
 				j.Kind, j.Names, j.Reader = stores.Records, nil, nil
 			}
 			jobs = append(jobs, j)
@@ -51,7 +52,8 @@ func (p *pipeline) salvageGit(other *ledger.Ledger) error {
 	objects := other.Objects()
 	ids, listing := objects.IDs()
 	kept, err := p.ledger.KeepObjects(objects, ids)
-	if p.summary.GitObjects += kept; listing != nil || objects.Err() != nil {
+	p.summary.GitObjects += kept
+	if listing != nil || objects.Err() != nil {
 		p.summary.skip(other.Path(), errors.New("some of its git objects are damaged"))
 	}
 	roots, _ := other.BaseRoots() // a base that is lost is named again with --base

@@ -100,7 +100,8 @@ func resolve(word string, dir, home evidence.Path) evidence.Path {
 	}
 	if strings.HasPrefix(word, "$") { // a variable that was never set is empty
 		_, rest, found := strings.Cut(word, "/")
-		if word = "/" + rest; !found {
+		word = "/" + rest
+		if !found {
 			return ""
 		}
 	}

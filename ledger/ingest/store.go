@@ -109,7 +109,8 @@ func (u *upload) open(ctx context.Context) (*stores.Stream, error) {
 		}
 		u.reader, u.framing, err = input.Claim(candidates)
 		head, _ := input.Peek(len(lostLine))
-		if u.headless = string(head) == lostLine && u.known.Agent != ""; u.headless {
+		u.headless = string(head) == lostLine && u.known.Agent != ""
+		if u.headless {
 			u.reader, u.framing = ReaderOf(u.readers, u.known.Agent), evidence.Lines
 		}
 		owner, empty = cmp.Or(u.reader, owner), len(head) == 0
@@ -183,7 +184,8 @@ func (u *upload) send(ctx context.Context, c chunk) error {
 	sealed, written := make(chan struct{}), make(chan struct{})
 	go func() {
 		pack.Seal(c.bytes, entries)
-		if close(sealed); pack.Size > ledger.PackSize { // so that only one huge frame waits at a time
+		close(sealed)
+		if pack.Size > ledger.PackSize { // so that only one huge frame waits at a time
 			select {
 			case <-written:
 			case <-ctx.Done():
@@ -194,12 +196,14 @@ func (u *upload) send(ctx context.Context, c chunk) error {
 	if !c.open {
 		u.settle()
 	}
-	if u.settled.Failure = ""; c.failure != nil && !stopsShort(c.failure) {
+	u.settled.Failure = ""
+	if c.failure != nil && !stopsShort(c.failure) {
 		u.settled.Failure = pastFailure(reason(c.failure))
 	}
 	u.describe()
 	source := u.source
-	if u.problems = append(u.problems, pack.Problems...); u.Info != nil {
+	u.problems = append(u.problems, pack.Problems...)
+	if u.Info != nil {
 		u.advance(min(source.Size, u.Info.Size()))
 	}
 	u.steps <- func() error {
@@ -207,7 +211,8 @@ func (u *upload) send(ctx context.Context, c chunk) error {
 		<-sealed
 		source.ID = u.id
 		err := u.writer.Append(&source, pack)
-		if u.id = source.ID; err != nil || u.replaces != nil { // half a replacement must never be committed
+		u.id = source.ID
+		if err != nil || u.replaces != nil { // half a replacement must never be committed
 			return err
 		}
 		return u.checkpoint(pack.Size)

@@ -103,14 +103,16 @@ func (g *graph) addStrand(s *strand, parts []part) {
 		id := identity{bytes: head.Identity, orphan: head.Role == evidence.Result}
 		if head.Flags&ledger.Anonymous != 0 {
 			id.repeat = repeats[head.Identity]
-			if repeats[head.Identity]++; head.Time == 0 {
+			repeats[head.Identity]++
+			if head.Time == 0 {
 				id.session = s.session
 			}
 		}
 		e := g.events[id]
 		if e == nil {
 			e = &event{record: r, identity: id}
-			if g.events[id] = e; head.dated() {
+			g.events[id] = e
+			if head.dated() {
 				g.dated = append(g.dated, e)
 			}
 		} else if r.beats(&e.record) {
@@ -152,7 +154,8 @@ func (g *graph) adoptOrphans() {
 			// The last call before the result is nearest; one after it counts only if there is none.
 			distance := func(call *event) uint64 { return uint64(result.Time - call.head().Time) }
 			call := slices.MinFunc(candidates, func(a, b *event) int { return cmp.Or(cmp.Compare(distance(a), distance(b)), a.breakTie(b)) })
-			if orphan.dropped = true; !slices.ContainsFunc(call.parts[1:], func(p part) bool { return p.Identity == result.Identity }) {
+			orphan.dropped = true
+			if !slices.ContainsFunc(call.parts[1:], func(p part) bool { return p.Identity == result.Identity }) {
 				call.parts = append(call.parts, result)
 			}
 		}

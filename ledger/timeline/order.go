@@ -87,7 +87,8 @@ func (g *graph) merge(all []*event) []*event {
 		}
 		e.placed, ordered = true, append(ordered, e)
 		for _, follower := range e.followers {
-			if follower.waiting--; follower.waiting == 0 {
+			follower.waiting--
+			if follower.waiting == 0 {
 				heap.Push(&ready, follower)
 			}
 		}

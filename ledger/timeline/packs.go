@@ -65,7 +65,8 @@ func (c *packCache) acquire(p *pack) ([]byte, error) {
 func (c *packCache) release(p *pack) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if p.uses--; p.uses == 0 && p.content != nil {
+	p.uses--
+	if p.uses == 0 && p.content != nil {
 		content := p.content
 		c.close(p)
 		c.spare.Put(&content)

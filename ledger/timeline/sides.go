@@ -35,7 +35,8 @@ func (s *sideFiles) find(name string) ([]byte, bool) {
 	if !known {
 		var err error
 		content, err = s.read(name)
-		if s.failed, s.size = cmp.Or(s.failed, err), s.size+len(content); s.size > maxSides {
+		s.failed, s.size = cmp.Or(s.failed, err), s.size+len(content)
+		if s.size > maxSides {
 			clear(s.kept)
 			s.size = len(content)
 		}

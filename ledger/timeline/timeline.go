@@ -68,7 +68,8 @@ func load(ctx context.Context, l *ledger.Ledger, readers []evidence.Reader, sele
 			if err != nil {
 				return err
 			}
-			if g.addSource(s, reader, index); ctx.Err() != nil {
+			g.addSource(s, reader, index)
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}

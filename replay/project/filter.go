@@ -38,7 +38,8 @@ func (f Filter) Admits(file string) bool {
 }
 
 func globCovers(glob, file string) bool {
-	if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
+	glob = strings.TrimSuffix(glob, "/")
+	if !strings.Contains(glob, "/") {
 		glob = "**/" + glob
 	}
 	glob = strings.TrimPrefix(path.Clean(glob), "/")

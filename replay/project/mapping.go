@@ -138,7 +138,8 @@ func suggest(projects []Project, files map[evidence.Path][]string) []Suggestion 
 				continue
 			}
 			nested[other] = nested[other] || strings.Contains(file, "/")
-			if shared[other]++; shared[other] > best.Shared {
+			shared[other]++
+			if shared[other] > best.Shared {
 				best.New, best.Shared = other, shared[other]
 			}
 		}

@@ -50,7 +50,8 @@ func parseAgo(text string, now time.Time) (time.Time, bool) {
 			amount = 1 // "an hour"
 		}
 		now = now.Add(-time.Duration(amount * float64(units[match[2]])))
-		if rest = match[3] + rest[len(match[0]):]; rest == "" {
+		rest = match[3] + rest[len(match[0]):]
+		if rest == "" {
 			return now, true
 		}
 	}

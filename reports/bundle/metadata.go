@@ -47,7 +47,8 @@ func (b *builder) command(incident replay.Incident) string {
 	}
 	whole := b.scrubber.text(incident.Command)
 	command, _, _ := strings.Cut(whole, "<<")
-	if command = strings.ToValidUTF8(command[:min(len(command), longest)], ""); command != whole {
+	command = strings.ToValidUTF8(command[:min(len(command), longest)], "")
+	if command != whole {
 		command += "…"
 	}
 	return command
@@ -90,7 +91,8 @@ func actionOf(a evidence.Action) action {
 	described := action{Kind: strings.ToLower(reflect.TypeOf(a).Name()), Paths: identity.PathsOf(a)}
 	switch a := a.(type) {
 	case evidence.Run:
-		if described.Dir = a.Dir; a.Exit.Known {
+		described.Dir = a.Dir
+		if a.Exit.Known {
 			described.Exit = &a.Exit.Code
 		}
 	case evidence.Envelope:

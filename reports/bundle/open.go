@@ -114,10 +114,12 @@ func (c *Content) keepObjects(ctx context.Context, l *ledger.Ledger) error {
 			return err
 		}
 		id, kind, _ := strings.Cut(name[len(objectsFolder):], ".")
-		if batch[id] = (gitobj.Object{Kind: gitobj.Kind(kind), Data: data.String()}); batch[id].ID() != id {
+		batch[id] = (gitobj.Object{Kind: gitobj.Kind(kind), Data: data.String()})
+		if batch[id].ID() != id {
 			return fmt.Errorf("the git object %q in the bundle does not match its id", id)
 		}
-		if ids, size = append(ids, id), size+data.Len(); size < batchSize {
+		ids, size = append(ids, id), size+data.Len()
+		if size < batchSize {
 			return nil
 		}
 		return keep()

@@ -163,7 +163,8 @@ func (b *Bag) compare() {
 // checkSeal finds a rewrite that took care of the manifests, unless it also changed the id that the public report quotes.
 func (b *Bag) checkSeal() error {
 	var version struct{ Format int }
-	if json.Unmarshal(b.texts[indexFile], &version); version.Format > format && len(b.Differences) == 0 {
+	json.Unmarshal(b.texts[indexFile], &version)
+	if version.Format > format && len(b.Differences) == 0 {
 		return fmt.Errorf("%s has bundle format %d, and this release reads up to %d; use a newer recover", b.Path, version.Format, format)
 	}
 	if json.Unmarshal(b.texts[indexFile], &b.Index) != nil {

@@ -50,7 +50,8 @@ type metered struct {
 
 func (m metered) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
-	if m.allowance += int64(n) * m.rate; m.allowance < 0 {
+	m.allowance += int64(n) * m.rate
+	if m.allowance < 0 {
 		return n, refusal("unpacks to too much")
 	}
 	if err == nil {

@@ -92,6 +92,16 @@ func (s *Scanner) note(place string, line int, kind Kind, detail string) {
 	s.report.Findings = append(s.report.Findings, Finding{place, line, kind, detail})
 }
 
+// Paths scans each in turn.
+func (s *Scanner) Paths(ctx context.Context, paths []string) error {
+	for _, path := range paths {
+		if err := s.Path(ctx, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Path scans a file, or a folder with all below it, whether git tracks it or not. Links below it are not followed.
 func (s *Scanner) Path(ctx context.Context, top string) error {
 	info, err := os.Stat(top)
@@ -121,7 +131,8 @@ func (s *Scanner) Path(ctx context.Context, top string) error {
 			s.name(place, entry.Name())
 			s.remark(place, target)
 		default:
-			if s.name(place, entry.Name()); entry.Type().IsRegular() {
+			s.name(place, entry.Name())
+			if entry.Type().IsRegular() {
 				group.Go(func() error { s.file(ctx, filepath.Clean(path)); return nil })
 			}
 		}

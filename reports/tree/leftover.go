@@ -44,7 +44,8 @@ func clearLeftovers(parent, dir string) {
 	prefix := stagePrefix(dir)
 	for _, entry := range entries {
 		name, isMark := strings.CutPrefix(entry.Name(), arrived)
-		if isMark = isMark && parent == dir; isMark && isLeftover(dir, name) || strings.HasPrefix(entry.Name(), prefix) {
+		isMark = isMark && parent == dir
+		if isMark && isLeftover(dir, name) || strings.HasPrefix(entry.Name(), prefix) {
 			// It is renamed first, so that a run that is still at work on it fails, and does not publish a part.
 			doomed := filepath.Join(parent, prefix+rand.Text())
 			os.Rename(filepath.Join(parent, name), doomed)
