@@ -41,6 +41,10 @@ func (o Output) Write(ctx context.Context, dir string) (*Coverage, error) {
 	coverage := layOut(o.Result, stage.Rules)
 	coverage.Filter = o.Filter
 	group, running := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		o.Cache()
+		return nil
+	})
 	group.Go(func() error { return writeFolders(running, stage, coverage.folders()) })
 	group.Go(func() error {
 		coverage.examine()
@@ -60,6 +64,7 @@ func (o Output) Write(ctx context.Context, dir string) (*Coverage, error) {
 
 // writeReports writes the files that stand beside the folders. One more report is one more line here.
 func (o Output) writeReports(stage *tree.Stage, coverage *Coverage) error {
+	var group errgroup.Group
 	for _, report := range []struct {
 		name   string
 		render func(io.Writer) error
@@ -69,11 +74,9 @@ func (o Output) writeReports(stage *tree.Stage, coverage *Coverage) error {
 		{PageName, func(w io.Writer) error { return o.writePage(w, coverage) }},
 		{CoverageName, coverage.Encode},
 	} {
-		if err := stage.Write(report.name, report.render); err != nil {
-			return err
-		}
+		group.Go(func() error { return stage.Write(report.name, report.render) })
 	}
-	return nil
+	return group.Wait()
 }
 
 // writeRepository makes a second copy of the tree, as a work tree with its history.

@@ -88,6 +88,7 @@ func runReplay(cmd *cobra.Command, flags *outputFlags, paths []string) error {
 		return err
 	}
 	defer r.Close()
+	r.request.CacheLater = true
 	candidates, err := project.ReadFrom(r.Ledger, r.projects, paths)
 	if err != nil {
 		return err

@@ -19,8 +19,9 @@ import (
 // maxWorkers bounds memory on a machine with many cores.
 const maxWorkers = 6
 
-// checkpointEvery is how many bytes of sources a crash can cost at most. Tests lower it.
-var checkpointEvery = 512 << 20
+// checkpointEvery is how many bytes of sources a crash can cost at most. It also keeps short the last sync,
+// the only one with no work beside it. Tests lower it.
+var checkpointEvery = 64 << 20
 
 // pipeline is one ingest.
 type pipeline struct {

@@ -72,24 +72,36 @@ type cachedResult struct {
 	Incidents []replay.Incident
 }
 
-// cache stores the result for later questions. A failure, as on a read-only ledger, only makes those slower.
-func (r *Recovery) cache(request Request) {
+// Cache stores the result for later questions, if that is still to be done. It must come before any change to the evidence.
+// A failure, as on a read-only ledger, only makes those questions slower.
+func (r *Recovery) Cache() {
+	if r.store != nil {
+		r.store()
+		r.store = nil
+	}
+}
+
+// prepareCache sets aside what Cache is to store, which is the result before any filter.
+func (r *Recovery) prepareCache(request Request) {
 	key, stamp, ok := r.cacheEntry(request)
 	if !ok {
 		return
 	}
-	has, result := Contents, cachedResult{r.Moment, r.Files, r.Histories, r.Incidents}
+	has, result := Contents, cachedResult{r.Moment, slices.Clone(r.Files), slices.Clone(r.Histories), r.Incidents}
 	if size := result.contentSize(); size > maxCachedContent && request.Keep != nil {
 		return
 	} else if size > maxCachedContent {
-		has, result.Files = Labels, slices.Clone(result.Files)
+		has = Labels
 		for i := range result.Files {
 			result.Files[i].Content = ""
 		}
 	}
-	var value bytes.Buffer
-	if encoder := gob.NewEncoder(&value); encoder.Encode(stamp) == nil && encoder.Encode(has) == nil && encoder.Encode(result) == nil {
-		r.Ledger.Cache(key, value.Bytes())
+	r.store = func() {
+		var value bytes.Buffer
+		encoder := gob.NewEncoder(&value)
+		if encoder.Encode(stamp) == nil && encoder.Encode(has) == nil && encoder.Encode(result) == nil {
+			r.Ledger.Cache(key, value.Bytes())
+		}
 	}
 }
 

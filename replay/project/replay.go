@@ -29,6 +29,8 @@ type Request struct {
 	Reuse  Reuse
 	// KeepName identifies Options.Keep, so that a result with kept versions can be reused.
 	KeepName string
+	// CacheLater leaves Recovery.Cache to the caller, who has other work to do beside it.
+	CacheLater bool
 	// Remapped says that the user changed Options.Mappings, so that the ledger is to remember them.
 	Remapped bool
 }
@@ -49,6 +51,7 @@ type Recovery struct {
 	// NotRemembered is why the base or the mappings could not be stored, as on a full disk. The replay itself is sound.
 	NotRemembered error
 
+	store     func()
 	sideFiles map[int64]ledger.Source
 	// loaded has the sessions that the replay saw, and only, if set, those that it may load.
 	loaded map[session]bool
@@ -79,7 +82,10 @@ func Replay(ctx context.Context, l *ledger.Ledger, project Project, request Requ
 			r.Close()
 			return nil, err
 		}
-		r.cache(request)
+		r.prepareCache(request)
+	}
+	if !request.CacheLater {
+		r.Cache()
 	}
 	if request.Remapped {
 		r.NotRemembered = cmp.Or(r.NotRemembered, l.SetMappings(request.Mappings))

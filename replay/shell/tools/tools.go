@@ -147,17 +147,22 @@ func hasFlag(args []string, flags string) bool {
 
 // Covers reports whether the rule takes in a file, by its path from the folder that is covered.
 func (r Rule) Covers() func(rel string) bool {
-	patterns := strings.Fields(r.Files)
+	var suffixes, ofNames, ofPaths []string
+	for wanted := range strings.FieldsSeq(r.Files) {
+		switch {
+		case strings.HasPrefix(wanted, "*.") && !strings.ContainsAny(wanted[1:], "*?["):
+			suffixes = append(suffixes, wanted[1:])
+		case strings.Contains(wanted, "/"):
+			ofPaths = append(ofPaths, wanted)
+		default:
+			ofNames = append(ofNames, wanted)
+		}
+	}
 	return func(rel string) bool {
 		name := rel[strings.LastIndexByte(rel, '/')+1:]
-		return slices.ContainsFunc(patterns, func(wanted string) bool {
-			if suffix, ok := strings.CutPrefix(wanted, "*."); ok && !strings.ContainsAny(suffix, "*?[") {
-				return strings.HasSuffix(name, wanted[1:])
-			} else if strings.Contains(wanted, "/") {
-				return glob.Match(wanted, "/"+rel)
-			}
-			return glob.Match(wanted, name)
-		})
+		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) }) ||
+			slices.ContainsFunc(ofNames, func(wanted string) bool { return glob.Match(wanted, name) }) ||
+			slices.ContainsFunc(ofPaths, func(wanted string) bool { return glob.Match(wanted, "/"+rel) })
 	}
 }
 
