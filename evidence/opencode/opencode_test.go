@@ -79,7 +79,7 @@ func TestSnapshotsLieAroundTheirStep(t *testing.T) {
 }
 
 func TestExport(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "copy.db")
+	file := filepath.Join(t.TempDir(), "copy %41#.db") // which a URI must escape
 	db, err := sql.Open("sqlite", file)
 	if err != nil {
 		t.Fatal(err)

@@ -86,6 +86,7 @@ func (s *site) unfinished() (unfinished bool) {
 }
 
 func TestKilled(t *testing.T) {
+	t.Parallel()
 	for _, after := range []int{1, 8, 20, 33, 41} {
 		s, finish := busySite(t)
 		if output, err := s.child("killed", after); err == nil || len(output) > 0 {
@@ -112,6 +113,7 @@ func TestInterrupted(t *testing.T) {
 }
 
 func TestProcessesOnOneLedger(t *testing.T) {
+	t.Parallel()
 	s, finish := busySite(t)
 	for range 2 { // the second time they also race to make it
 		var children sync.WaitGroup
@@ -129,6 +131,7 @@ func TestProcessesOnOneLedger(t *testing.T) {
 }
 
 func TestFilesThatChangeWhileTheyAreRead(t *testing.T) {
+	t.Parallel()
 	big, _ := long("x", 3)
 	for name, change := range map[string]func(path string) error{
 		"grows":    func(path string) error { return os.WriteFile(path, []byte(big+callB), 0o600) },
@@ -172,6 +175,7 @@ func TestTheLedgerAmongItsInput(t *testing.T) {
 }
 
 func TestDamageIsNeverReplayedAsWhole(t *testing.T) {
+	t.Parallel()
 	call := toy.Call("c", 5)
 	call.Side = "backup"
 	s := newSite(t, "a", clean, "b", toy.Lines(toy.Start("u", "/w"), call), "sides/backup", "old")
@@ -216,6 +220,7 @@ func TestDamageIsNeverReplayedAsWhole(t *testing.T) {
 }
 
 func TestSalvage(t *testing.T) {
+	t.Parallel()
 	big, bigEvents := long("x", 2)
 	s := newSite(t, "big", big)
 	s.ingest()

@@ -15,6 +15,7 @@ import (
 )
 
 func TestChangesBetweenIngests(t *testing.T) {
+	t.Parallel()
 	big, bigEvents := long("x", 1)
 	edited := strings.Replace(clean, `"Text":"a"`, `"Text":"c"`, 1)
 	lateEdit := big[:len(big)-4] + "!\"}\n"

@@ -46,6 +46,7 @@ func utf16(order unicode.Endianness, text string) string {
 }
 
 func TestRecordsAsPeopleHaveThem(t *testing.T) {
+	t.Parallel()
 	nuls, torn := strings.Repeat("\x00", 500), `{"Toy":1,"Text":"cut`
 	for name, c := range map[string]struct {
 		file, events string
@@ -100,6 +101,7 @@ func TestKeepsEveryByte(t *testing.T) {
 }
 
 func TestLongRecords(t *testing.T) {
+	t.Parallel()
 	overlong := `{"Toy":1,"Padding":"` + strings.Repeat("x", ingest.MaxRecord+ledger.PackSize) + "\"}\n"
 	noise := make([]byte, ledger.PackSize*3/2) // which does not fit one row
 	rand.NewChaCha8([32]byte{}).Read(noise)
@@ -115,6 +117,7 @@ func TestLongRecords(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ file, reason string }{
 		"by the reader": {start + callA + toy.Lines(toy.Record{Text: "reject"}), "line 3: /Text: not allowed"},
 		"a bomb":        {zstded(start) + strings.Repeat(zstded(strings.Repeat(" ", 1<<20)+"\n"), 2000), "it expands to more than"},
@@ -188,6 +191,7 @@ func zipped(files []string) string {
 }
 
 func TestHomes(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		files []string
 		path  string
