@@ -36,7 +36,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 
 	addGroup(root, "Recover", newRunCommand(), newIngestCommand(), newReplayCommand(), newRestoreCommand(), newAttachCommand())
-	addGroup(root, "Inspect", newProjectsCommand(), newIncidentsCommand(), newLogCommand(), newShowCommand(), newDiffCommand(), newGrepCommand())
+	addGroup(root, "Inspect", newProjectsCommand(), newIncidentsCommand(), newLogCommand(), newShowCommand(), newDiffCommand(), newGrepCommand(), newAuditCommand())
 	addGroup(root, "Share", newReportCommand(), newBundleCommand(), newVerifyCommand(), newRedactCommand(), newScanCommand())
 	addGroup(root, "Prevent", newGuardCommand())
 	root.AddCommand(newSchemaCommand(), newVersionCommand())

@@ -12,12 +12,16 @@ const (
 	shortestDistinctive = 8
 )
 
-// distinctive copies the found values that will not turn up in ordinary text by chance.
+// Distinctive reports whether a secret's value will not turn up in ordinary text by chance.
+func Distinctive(value string) bool {
+	return len(value) >= shortestDistinctive && !(wordy(value) && !strings.ContainsAny(value, digits+"!@#$%^&*"))
+}
+
+// distinctive copies the found values that are Distinctive.
 func distinctive(text string, found []Finding) []string {
 	var values []string
 	for _, f := range found {
-		value := text[f.Start:f.End]
-		if len(value) >= shortestDistinctive && !(wordy(value) && !strings.ContainsAny(value, digits+"!@#$%^&*")) {
+		if value := text[f.Start:f.End]; Distinctive(value) {
 			values = append(values, value)
 		}
 	}

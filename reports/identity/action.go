@@ -29,8 +29,8 @@ func PathsOf(action evidence.Action) []evidence.Path {
 	return nil
 }
 
-// textsOf lists the free text in an action.
-func textsOf(action evidence.Action) []string {
+// TextsOf lists the free text in an action.
+func TextsOf(action evidence.Action) []string {
 	switch a := action.(type) {
 	case evidence.Write:
 		return append(diffText(a.Diff), a.Content)

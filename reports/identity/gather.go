@@ -84,7 +84,7 @@ func (s Set) AddEvidence(ctx context.Context, r *project.Recovery, redactor reda
 		s.addWorkspace(event.Workspace)
 		for _, action := range event.Actions {
 			s.addAction(action)
-			for _, text := range textsOf(action) {
+			for _, text := range TextsOf(action) {
 				s.AddSecrets(redactor.Secrets(text))
 			}
 		}
