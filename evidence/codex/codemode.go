@@ -10,7 +10,7 @@ import (
 )
 
 // decodeScript reads a code-mode call. Where its commands and patches have records of their own,
-// only the text that it types is left to find.
+// only the text that it types and a call that was refused are left to find.
 func (c *call) decodeScript() {
 	parts := stringsOf(c.output)
 	if !c.output.IsString() {
@@ -24,7 +24,7 @@ func (c *call) decodeScript() {
 		header, parts = parts[0], parts[1:]
 	}
 	items := memoOf(c.setting).items
-	if items && header != "" && !strings.Contains(c.input, "write_stdin") {
+	if items && header != "" && !strings.HasPrefix(header, "Script failed") && !strings.Contains(c.input, "write_stdin") {
 		return
 	}
 	s := readScript(c.input)
@@ -32,7 +32,7 @@ func (c *call) decodeScript() {
 	if !completed {
 		c.event.Outcome = s.unfinishedOutcome(header, parts)
 	}
-	if items && header != "" {
+	if items && header != "" && c.event.Outcome != evidence.Denied {
 		c.addTypedOf(s)
 		return
 	}
