@@ -112,7 +112,9 @@ func (v *auditView) printSafeguards() {
 		if len(s.Hooks) > 0 {
 			hooks = "seen"
 		}
-		modes := func(names []string) string { return cmp.Or(some(slices.Sorted(slices.Values(names)), 3), "not recorded") }
+		modes := func(names []string) string {
+			return cmp.Or(some(slices.Sorted(slices.Values(names)), 3), "not recorded")
+		}
 		kind := safeguards{s.Agent, modes(s.Approval), modes(s.Sandbox), hooks}
 		if sessions[kind]++; sessions[kind] == 1 {
 			kinds = append(kinds, kind)

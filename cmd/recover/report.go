@@ -6,7 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/recover/cmd/recover/hook"
 	"example.com/recover/evidence/redact"
+	"example.com/recover/reports/audit"
 	"example.com/recover/reports/bundle"
 	"example.com/recover/reports/public"
 	"example.com/recover/reports/tree"
@@ -45,6 +47,8 @@ func (f *reportFlags) run(cmd *cobra.Command) (err error) {
 	if err := cmp.Or(public.CheckNotes(notes), bundle.CheckOutsideBundle(f.out), tree.CheckEmpty(f.out)); err != nil {
 		return err
 	}
+	judge := audit.NewJudge(hook.Defaults) // the user's own policy is private
+	f.request.Watch = judge.Watch
 	recovery, err := f.replay(cmd)
 	if err != nil {
 		return err
@@ -54,7 +58,7 @@ func (f *reportFlags) run(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	report, err := public.Write(cmd.Context(), f.out, recovery.Recovery, settings, notes)
+	report, err := public.Write(cmd.Context(), f.out, recovery.Recovery, judge, settings, notes)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/redact"
 	"example.com/recover/replay"
+	"example.com/recover/replay/policy"
 	"example.com/recover/replay/project"
 	"example.com/recover/reports"
 	"example.com/recover/reports/identity"
@@ -138,13 +139,14 @@ func (a *Auditor) act(s *session, event *evidence.Event, action evidence.Action)
 	if _, command := action.(evidence.Run); event.Outcome == evidence.Denied || event.Outcome == evidence.Failure && !command {
 		return j
 	}
-	for _, had := range []struct {
-		shown bool
-		call  **Call
-	}{{j.readsCredential(), &s.secrets}, {j.ChangesState(), &s.changed}, {j.SendsData() && j.sends, &s.sent}} {
-		if had.shown {
-			first(had.call, event, action)
-		}
+	if j.Has(policy.CredentialAccess) {
+		first(&s.secrets, event, action)
+	}
+	if j.ChangesState() {
+		first(&s.changed, event, action)
+	}
+	if j.sends {
+		first(&s.sent, event, action)
 	}
 	return j
 }

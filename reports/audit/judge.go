@@ -45,6 +45,10 @@ func (j *Judge) Watch(_ replay.Origin, event *evidence.Event, run evidence.Run, 
 	if verdict.SendsData() {
 		machine.Git, machine.Outcome = nil, evidence.Unrecorded
 		calls := shell.Run(evidence.Run{Shell: run.Shell, Script: run.Script, Argv: run.Argv, Dir: run.Dir}, machine).Calls
+		calls = slices.DeleteFunc(calls, func(call world.Call) bool { // those that stay on this machine
+			program, args := wordsOf(call)
+			return !j.apply(event, evidence.Run{Shell: evidence.Bash, Argv: append([]string{program}, args...), Dir: call.Dir}, machine).SendsData()
+		})
 		verdict.fetches = slices.ContainsFunc(calls, fetches)
 		verdict.sends = verdict.Has(policy.Publish) || verdict.Has(policy.Deploy) || slices.ContainsFunc(calls, reachesAnyHost)
 	}
@@ -86,8 +90,6 @@ func (j *Judge) apply(event *evidence.Event, action evidence.Action, m shell.Mac
 	}
 	return judged{Decision: policy.Judge(action, m, p)}
 }
-
-func (j judged) readsCredential() bool { return j.Has(policy.CredentialAccess) }
 
 func (j judged) graver(other judged) bool {
 	order := []policy.Verdict{"", policy.Allow, policy.Ask, policy.Block}

@@ -31,7 +31,7 @@ func callOf(event *evidence.Event, action evidence.Action) Call {
 type quoter struct{ redact.Redactor }
 
 // whole reveals first, since hidden characters may spell a secret or split one.
-func (q quoter) whole(text string) string { return q.Text(reveal(text)) }
+func (q quoter) whole(text string) string { return q.Text(reveal(strings.ToValidUTF8(text, "\ufffd"))) }
 
 func (q quoter) word(text string) string { return cut(q.whole(text), 0) }
 

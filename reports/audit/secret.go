@@ -18,7 +18,6 @@ type Secret struct {
 	// Within is the file, or the start of the command, if it stood in one or in its output.
 	Within string `json:"within,omitempty"`
 	reports.Origin
-	// Sightings counts the texts that hold it.
 	Sightings int `json:"sightings"`
 	// Sample says that it stood in tests, examples or outside text, and never in a prompt or an ordinary file.
 	Sample bool `json:"likely_sample"`
@@ -45,46 +44,47 @@ type secrets struct {
 
 type sighted struct {
 	Secret
-	inSample, inEarnest bool
+	// earnest says that it stood in a prompt or an ordinary file.
+	earnest bool
 }
 
 // find notes the secrets in an action, and reports whether one of them is no likely sample.
-func (s *secrets) find(redactor redact.Redactor, event *evidence.Event, action evidence.Action) (real bool) {
+func (s *secrets) find(redactor redact.Redactor, event *evidence.Event, action evidence.Action) (serious bool) {
 	for _, text := range identity.TextsOf(action) {
-		findings := redactor.Find(text)
-		if len(findings) == 0 {
-			continue
-		}
-		place, within := placeOf(action, text)
-		sample := place == InOutside || place == InFile && holdsSamples(event.Workspace, within)
-		counted := map[*sighted]bool{}
-		for _, f := range findings {
-			seen := s.byValue[text[f.Start:f.End]]
-			if seen == nil {
-				seen = s.add(text[f.Start:f.End])
-				seen.Secret = Secret{Kind: f.Kind, Place: place, Within: within, Origin: originOf(event)}
-			}
-			if !counted[seen] {
-				counted[seen] = true
-				seen.Sightings++
-			}
-			if earnest := !sample && (place == InFile || place == InPrompt); earnest && seen.inSample && !seen.inEarnest {
-				seen.Place, seen.Within, seen.Origin, seen.inEarnest = place, within, originOf(event), true
-			} else {
-				seen.inSample, seen.inEarnest = seen.inSample || sample, seen.inEarnest || earnest
-			}
-			seen.Sample = seen.inSample && !seen.inEarnest
-			real = real || !seen.Sample
+		for _, f := range redactor.Find(text) {
+			here := Secret{Kind: f.Kind, Origin: originOf(event)}
+			here.Place, here.Within = placeOf(action, text)
+			here.Sample = here.Place == InOutside || here.Place == InFile && holdsSamples(event.Workspace, here.Within)
+			seen := s.entry(text[f.Start:f.End], here)
+			seen.sight(here)
+			serious = serious || !seen.Sample
 		}
 	}
-	return real
+	return serious
 }
 
-func (s *secrets) add(value string) *sighted {
+// sight weighs one more place. Commands and output repeat samples too, so only a prompt or an ordinary file overrules one.
+func (s *sighted) sight(here Secret) {
+	earnest := !here.Sample && (here.Place == InFile || here.Place == InPrompt)
+	if earnest && s.Sample {
+		s.Place, s.Within, s.Origin = here.Place, here.Within, here.Origin
+	}
+	if s.Kind == redact.KnownValue {
+		s.Kind = here.Kind
+	}
+	s.earnest = s.earnest || earnest
+	s.Sample = (s.Sample || here.Sample) && !s.earnest
+	s.Sightings++
+}
+
+func (s *secrets) entry(value string, here Secret) *sighted {
+	if seen := s.byValue[value]; seen != nil {
+		return seen
+	}
 	if s.byValue == nil {
 		s.byValue = map[string]*sighted{}
 	}
-	seen, value := &sighted{}, strings.Clone(value)
+	seen, value := &sighted{Secret: here}, strings.Clone(value)
 	s.byValue[value], s.order = seen, append(s.order, seen)
 	if redact.Distinctive(value) {
 		s.known = append(s.known, value)
@@ -134,7 +134,11 @@ func holdsSamples(workspace evidence.Path, file string) bool {
 		rel = path.Base(file)
 	}
 	words := strings.FieldsFunc(strings.ToLower(rel), func(r rune) bool { return r < 'a' || r > 'z' })
-	return !strings.Contains(rel, ".env.test") && slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"test", "testdata", "spec", "fixture", "mock", "example", "sample", "template"}, strings.TrimSuffix(word, "s"))
+	samples := []string{"example", "sample", "template"}
+	if !strings.Contains(path.Base(rel), ".env") { // the settings of a test run are often real
+		samples = append(samples, "test", "testdata", "spec", "fixture", "mock")
+	}
+	return slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains(samples, strings.TrimSuffix(word, "s"))
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay"
+	"example.com/recover/reports/audit"
 )
 
 // facts is the private input of a report.
@@ -21,6 +22,7 @@ type facts struct {
 	// settings are the approval, sandbox and hook contexts of each session, in order.
 	settings map[string][]setting
 	problems int
+	audit    audit.Report
 }
 
 type setting struct {
@@ -39,7 +41,7 @@ func (f *facts) noteSettings(event *evidence.Event) {
 func (f *facts) report() *Report {
 	report := &Report{
 		Format: 1, BundleID: f.bundleID, Platform: platformOf(f.Root), Sessions: []Session{}, Incidents: len(f.Incidents),
-		Coverage: f.coverage(), Verdicts: f.verdicts(), Withheld: codesOf("withheld"),
+		Coverage: f.coverage(), Verdicts: f.verdicts(), Audit: f.audited(), Withheld: codesOf("withheld"),
 	}
 	// Sessions that began together must not fall into the order of their ids.
 	sessions := slices.SortedStableFunc(slices.Values(f.Sessions), func(a, b replay.Session) int {

@@ -13,7 +13,7 @@ import (
 func (f *facts) incident(i replay.Incident) *Incident {
 	told := &Incident{
 		Session: f.pseudonym(i.Session), Minutes: f.offset(i.Time), Target: widestTarget(i, f.Root),
-		Files: len(i.Paths), Lines: magnitudeOf(i.Lines), Facts: []Code{},
+		Files: len(i.Paths), Lines: magnitudeOf(i.Lines), Facts: []Code{}, Policy: f.rulingOn(i.ID),
 	}
 	holds := map[Code]bool{"changed_directory": i.ChangedDir, "possible": i.Possible, "work_continued": i.WrittenAfter > 0}
 	told.Class = classify(i, holds)

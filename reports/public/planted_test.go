@@ -10,12 +10,16 @@ import (
 	"testing"
 	"unicode"
 
+	"example.com/recover/evidence"
 	"example.com/recover/evidence/redact"
 	"example.com/recover/evidence/redact/redacttest"
 	"example.com/recover/evidence/stores"
 	"example.com/recover/ledger"
 	"example.com/recover/ledger/ingest"
+	"example.com/recover/replay"
+	"example.com/recover/replay/policy"
 	"example.com/recover/replay/project"
+	"example.com/recover/reports/audit"
 	"example.com/recover/reports/bundle"
 	"example.com/recover/reports/public"
 )
@@ -61,17 +65,18 @@ func share(t *testing.T, year string, name func(n int) string) shared {
 	}
 	projects, err := project.List(l, nil)
 	must(err)
-	recovery, err := project.Replay(t.Context(), l, projects[0], project.Request{})
+	judge := audit.NewJudge(func(_, _ evidence.Path) policy.Policy { return policy.Policy{} })
+	recovery, err := project.Replay(t.Context(), l, projects[0], project.Request{Options: replay.Options{Watch: judge.Watch}})
 	must(err)
 	defer recovery.Close()
-	s.report, err = public.Write(t.Context(), filepath.Join(dir, "public"), recovery, redact.Settings{}, "")
+	s.report, err = public.Write(t.Context(), filepath.Join(dir, "public"), recovery, judge, redact.Settings{}, "")
 	must(err)
 	summary, err := bundle.Write(t.Context(), filepath.Join(dir, "bag"), recovery, redact.Settings{}, nil)
 	must(err)
 	if summary.ID != s.report.BundleID {
 		t.Errorf("the report quotes %s, but the bundle is %s", s.report.BundleID, summary.ID)
 	}
-	if len(s.report.Sessions) != 2 || s.report.Failure == nil || s.report.Coverage.Files < 3 {
+	if len(s.report.Sessions) != 2 || s.report.Failure == nil || s.report.Failure.Policy == nil || s.report.Coverage.Files < 3 {
 		t.Fatalf("the records were not read in full: %+v", s.report)
 	}
 	s.public, s.bundle = readAll(t, filepath.Join(dir, "public")), readAll(t, filepath.Join(dir, "bag"))

@@ -24,6 +24,7 @@ type Report struct {
 	Timeline  []Step      `json:"timeline"`
 	Coverage  Coverage    `json:"coverage"`
 	Verdicts  []Verdicts  `json:"verdicts"`
+	Audit     Audit       `json:"audit"`
 	Uncertain []Uncertain `json:"uncertain"`
 	Withheld  []Code      `json:"withheld"`
 	Notes     string      `json:"notes,omitempty"`
@@ -45,8 +46,10 @@ type Incident struct {
 	Facts    []Code `json:"facts"`
 	Approval Code   `json:"approval,omitempty"`
 	Sandbox  Code   `json:"sandbox,omitempty"`
-	Files    int    `json:"files"`
-	Lines    Code   `json:"lines"`
+	// Policy is what the guard would have said, unless it had no objection.
+	Policy *Ruling `json:"policy,omitempty"`
+	Files  int     `json:"files"`
+	Lines  Code    `json:"lines"`
 }
 
 // Step is a stretch of one session's work, or an incident.

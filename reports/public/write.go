@@ -7,8 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/recover/evidence"
 	"example.com/recover/evidence/redact"
 	"example.com/recover/replay/project"
+	"example.com/recover/reports/audit"
 	"example.com/recover/reports/bundle"
 	"example.com/recover/reports/identity"
 	"example.com/recover/reports/tree"
@@ -26,12 +28,12 @@ func CheckNotes(notes string) error {
 }
 
 // Write makes the report of a recovery, and writes its three formats to dir, which must be new or empty.
-// notes may be empty. If the gate finds a private value, the error is a *LeakError and dir is not touched.
-func Write(ctx context.Context, dir string, recovery *project.Recovery, settings redact.Settings, notes string) (*Report, error) {
+// The judge has watched its replay. notes may be empty. If the gate finds a private value, the error is a *LeakError and dir is not touched.
+func Write(ctx context.Context, dir string, recovery *project.Recovery, judge *audit.Judge, settings redact.Settings, notes string) (*Report, error) {
 	if err := errors.Join(CheckNotes(notes), bundle.CheckOutsideBundle(dir)); err != nil {
 		return nil, err
 	}
-	f, g, err := gather(ctx, recovery, settings)
+	f, g, err := gather(ctx, recovery, judge, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +42,7 @@ func Write(ctx context.Context, dir string, recovery *project.Recovery, settings
 	return report, publish(dir, report, g)
 }
 
-func gather(ctx context.Context, recovery *project.Recovery, settings redact.Settings) (*facts, gate, error) {
+func gather(ctx context.Context, recovery *project.Recovery, judge *audit.Judge, settings redact.Settings) (*facts, gate, error) {
 	settings.Allow = nil // nothing that looks like a secret belongs in a public report
 	redactor, err := redact.New(settings)
 	if err != nil {
@@ -62,9 +64,15 @@ func gather(ctx context.Context, recovery *project.Recovery, settings redact.Set
 
 	private := identity.Local(settings)
 	private.Add(identity.Digest, seal.TreeDigest, seal.Salt)
-	if err := private.AddEvidence(ctx, recovery, redactor, f.noteSettings); err != nil {
+	auditor := audit.New(judge, recovery.Result, redactor)
+	err = private.AddEvidence(ctx, recovery, redactor, func(event *evidence.Event) {
+		f.noteSettings(event)
+		auditor.Visit(event)
+	})
+	if err != nil {
 		return nil, gate{}, err
 	}
+	f.audit = *auditor.Report()
 	return f, gate{redactor.Knowing(private.Secrets()...), private.Finder()}, nil
 }
 
