@@ -103,7 +103,8 @@ func printChange(c *console, change *hook.Change, dryRun bool) {
 	} else if dryRun {
 		done = planned
 	}
-	if c.printf("%s: %s %s\n", h.Title, done, change.File); change.Backup != "" {
+	c.printf("%s: %s %s\n", h.Title, done, change.File)
+	if change.Backup != "" {
 		c.printf("  Backup: %s\n", change.Backup)
 	}
 	if change.Command != "" {

@@ -3,6 +3,7 @@ package redact
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -85,20 +86,52 @@ var builtIn = sync.OnceValue(func() *catalog {
 	return c
 })
 
-// providerRules decodes betterleaks' rule file. Its own loader would parse every expression at once.
-func providerRules() []*rule {
-	var file struct{ Rules []*rule }
-	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
-		panic(err) // the file is compiled in
-	}
-	for _, r := range file.Rules {
+// providerRules reads from betterleaks' rule file only what it takes to wake a rule, which then decodes its own table.
+// Decoding them all would take a third of the time that the guard has.
+func providerRules() (rules []*rule) {
+	const header = "\n[[rules]]\n"
+	for _, table := range strings.Split(config.DefaultConfig, header)[1:] {
+		id := quotedBetween("\n"+table[:min(len(table), preview)], "\nid = ", "\n")
+		r := &rule{ID: Kind(strings.Join(id, "")), Keywords: quotedBetween(table, "\nkeywords = [", "]\n"), table: table}
 		if r.ID == "kubernetes-secret-yaml" {
 			r.Keywords = []string{"kind: secret", "kind:secret", `kind: "secret`, "kind: 'secret"}
 		}
+		unreported := strings.Contains(table, "\nskipReport = true") && !secretPart(r.ID)
+		if strings.Contains(table, "\nregex = ") && !unreported && !slices.Contains(replaced, string(r.ID)) {
+			rules = append(rules, r)
+		}
 	}
-	return slices.DeleteFunc(file.Rules, func(r *rule) bool {
-		return r.Regex == "" || slices.Contains(replaced, string(r.ID)) || r.SkipReport && !secretPart(r.ID)
-	})
+	return rules
+}
+
+// quotedBetween gives the strings in double quotes between the first start and the next end.
+func quotedBetween(text, start, end string) (values []string) {
+	_, text, _ = strings.Cut(text, start)
+	text, _, _ = strings.Cut(text, end)
+	for at := strings.IndexByte(text, '"'); at >= 0; at = strings.IndexByte(text, '"') {
+		quoted, err := strconv.QuotedPrefix(text[at:])
+		if err != nil {
+			break
+		}
+		value, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
+		values, text = append(values, value), text[at+len(quoted):]
+	}
+	return values
+}
+
+// decode fills in the rest of a provider's rule.
+func (r *rule) decode() {
+	if r.table == "" {
+		return
+	}
+	var table struct {
+		Regex, Filter string
+		SecretGroup   int
+	}
+	if err := toml.Unmarshal([]byte(r.table), &table); err != nil {
+		panic(err) // the file is compiled in
+	}
+	r.Regex, r.Filter, r.SecretGroup = table.Regex, table.Filter, table.SecretGroup
 }
 
 // secretPart tells the secret half of a credential from the host or account name that goes with it.

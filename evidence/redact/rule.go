@@ -15,8 +15,9 @@ type rule struct {
 	SecretGroup int
 	Keywords    []string
 	// Filter is an expression that discards matches. Only its tests of entropy and of wordiness are applied.
-	Filter     string
-	SkipReport bool
+	Filter string
+	// table is the rule as the file has it. Regex, SecretGroup and Filter are read from it on first use.
+	table string
 
 	once     sync.Once
 	compiled matcher
@@ -42,6 +43,7 @@ type requiredRun struct {
 
 func (r *rule) matcher() *matcher {
 	r.once.Do(func() {
+		r.decode()
 		tree, err := syntax.Parse(r.Regex, syntax.Perl)
 		if err != nil {
 			panic(err) // the rules are compiled in

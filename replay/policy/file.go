@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -67,10 +68,18 @@ func Parse(data []byte) (File, error) {
 		return File{}, errors.New("it holds a literal credential: remove it, and rotate it if the file was shared")
 	}
 	var f File
-	if err := json.Unmarshal(data, &f, json.RejectUnknownMembers(true)); err != nil {
+	if err := json.Unmarshal(data, &f, json.RejectUnknownMembers(true), json.WithUnmarshalers(json.UnmarshalFromFunc(refuseNull))); err != nil {
 		return File{}, err
 	}
 	return f, f.check()
+}
+
+// refuseNull keeps a null from passing for a limit that was never set.
+func refuseNull(decoder *jsontext.Decoder, _ any) error {
+	if decoder.PeekKind() == 'n' {
+		return errors.New("null is not a value here")
+	}
+	return errors.ErrUnsupported // decode as usual
 }
 
 // ParseProject reads a project's policy file, which anyone who can commit may have written.
@@ -144,8 +153,8 @@ func (f File) verdict(class Class, otherwise Verdict, inScope func(pattern) bool
 }
 
 // verdict is the strictest of what the user and each project say.
-func (p Policy) verdict(class Class, inScope func(pattern) bool) Verdict {
-	verdict := p.User.verdict(class, class.facts().byDefault, inScope)
+func (p Policy) verdict(class Class, byDefault Verdict, inScope func(pattern) bool) Verdict {
+	verdict := p.User.verdict(class, byDefault, inScope)
 	for _, project := range p.Projects {
 		verdict = stricter(verdict, project.verdict(class, Allow, inScope))
 	}

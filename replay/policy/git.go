@@ -42,7 +42,8 @@ func (j *judge) git(c call) {
 		return
 	}
 	for _, folder := range append(global.Values('C'), global.Values('W')...) {
-		if c.Dir = j.resolve(c, folder); slices.Contains(c.Args, world.Arg{Value: folder}) {
+		c.Dir = j.resolve(c, folder)
+		if slices.Contains(c.Args, world.Arg{Value: folder}) {
 			c.Dir = ""
 		}
 	}
@@ -70,7 +71,8 @@ func (j *judge) git(c call) {
 }
 
 func (j *judge) push(g gitCall) {
-	if j.onWords(Network, g.line()); g.Has("n") {
+	j.onWords(Network, g.line())
+	if g.Has("n") {
 		return
 	}
 	j.onWords(Publish, g.line())
@@ -88,11 +90,18 @@ func (j *judge) push(g gitCall) {
 	}
 }
 
+// deleteBranches lets "git branch -d" pass unless a policy says otherwise: git refuses it if a commit could be lost.
 func (j *judge) deleteBranches(g gitCall) {
+	if j.isTemporary(g.Dir) && !j.inWorkspace(g.Dir) {
+		return
+	}
+	byDefault := BranchDelete.facts().byDefault
+	if g.verb == "branch" && !g.Has("Df") {
+		byDefault = Allow
+	}
 	for _, branch := range g.Operands {
-		if !j.isTemporary(g.Dir) || j.Root.Contains(g.Dir) {
-			j.onWords(BranchDelete, strings.TrimPrefix(branch, "refs/heads/"))
-		}
+		branch = strings.TrimPrefix(branch, "refs/heads/")
+		j.operation(BranchDelete, byDefault, branch, naming(branch))
 	}
 }
 
@@ -132,13 +141,15 @@ func (j *judge) discard(g gitCall) {
 	if g.verb == "worktree" && len(g.Operands) > 1 && !slices.Contains(g.Args, world.Arg{Value: g.Operands[1]}) {
 		tree = j.resolve(g.call, g.Operands[1])
 	}
-	switch j.fallsIn(Write); {
+	j.fallsIn(Write)
+	switch {
 	case tree == "":
 		j.block(Undetermined, g.line())
-	case j.inWorkspace(tree) || g.verb == "worktree" && !j.isTemporary(tree):
+	case !j.inWorkspace(tree) && j.placeOf(tree, Delete) == scratch:
+	case j.inWorkspace(tree) || g.verb == "worktree":
 		j.Targets = append(j.Targets, tree)
 		j.onWords(Discard, g.line())
-	case !j.isTemporary(tree):
+	default:
 		j.change(tree, Delete)
 	}
 }

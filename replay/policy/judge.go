@@ -78,20 +78,24 @@ func (j *judge) fallsIn(class Class) {
 	}
 }
 
-func (j *judge) operation(class Class, subject string, inScope func(pattern) bool) {
+func (j *judge) operation(class Class, byDefault Verdict, subject string, inScope func(pattern) bool) {
 	j.fallsIn(class)
-	if verdict := j.policy.verdict(class, inScope); verdict != Allow {
+	if verdict := j.policy.verdict(class, byDefault, inScope); verdict != Allow {
 		j.Findings = append(j.Findings, Finding{verdict, Rule(class), subject})
 	}
 }
 
 func (j *judge) onPath(class Class, path evidence.Path) {
-	j.operation(class, string(path), func(p pattern) bool { return j.matches(p, path) })
+	j.operation(class, class.facts().byDefault, string(path), func(p pattern) bool { return j.matches(p, path) })
 }
 
 // onWords is an operation on a command or a branch.
 func (j *judge) onWords(class Class, words string) {
-	j.operation(class, words, func(p pattern) bool { return startsLike(p.text, words) })
+	j.operation(class, class.facts().byDefault, words, naming(words))
+}
+
+func naming(words string) func(pattern) bool {
+	return func(p pattern) bool { return startsLike(p.text, words) }
 }
 
 func (j *judge) envelope(e evidence.Envelope) {
@@ -110,6 +114,10 @@ func (j *judge) envelope(e evidence.Envelope) {
 			j.write(j.locate(f.Path, true), f.Text.Known())
 		case world.Fragment:
 			j.write(j.locate(f.Path, true), f.Text.Known())
+		case world.Remove:
+			j.effect(world.Remove{Path: j.locate(f.Path, false)})
+		case world.Move:
+			j.effect(world.Move{From: j.locate(f.From, false), To: j.locate(f.To, false)})
 		default:
 			j.effect(effect)
 		}
@@ -157,7 +165,8 @@ func (j *judge) doubt(d world.Doubt) {
 
 // change judges a Delete or a Write by where it falls.
 func (j *judge) change(path evidence.Path, class Class) place {
-	if j.fallsIn(class); path == "" {
+	j.fallsIn(class)
+	if path == "" {
 		j.block(Undetermined, "a file whose path is not known")
 		return outside
 	}
@@ -216,7 +225,8 @@ func (j *judge) move(m world.Move) {
 
 // removeUnknown lets a delete of unknown names pass only below a folder that could itself be deleted, or in a temporary one.
 func (j *judge) removeUnknown(e world.RemoveUnknown) {
-	if j.fallsIn(Delete); e.Under == "" || e.Under.Key() == j.Root.Key() {
+	j.fallsIn(Delete)
+	if e.Under == "" || e.Under.Key() == j.Root.Key() {
 		j.block(Undetermined, e.Target)
 		return
 	}

@@ -119,7 +119,8 @@ func (d *Decision) conclude(canAsk bool) {
 		return cmp.Or(b.Verdict.severity()-a.Verdict.severity(), a.Rule.rank()-b.Rule.rank(), cmp.Compare(a.Subject, b.Subject))
 	})
 	d.Targets, d.Findings = slices.Compact(d.Targets), slices.Compact(d.Findings)
-	if d.Verdict, d.Rule = Allow, NoObjection; len(d.Findings) > 0 {
+	d.Verdict, d.Rule = Allow, NoObjection
+	if len(d.Findings) > 0 {
 		d.Verdict, d.Rule = d.Findings[0].Verdict, d.Findings[0].Rule
 	}
 	if d.Verdict == Ask && !canAsk {

@@ -97,6 +97,7 @@ func (sh *shell) caseClause(subject string, items []*syntax.CaseItem, expect evi
 
 // loop runs body for as long as next says. From the first doubt on, it runs an unknown number of times.
 func (sh *shell) loop(body []*syntax.Stmt, next func() answer) {
+	defer sh.setAside(breaking | continuing)()
 	sh.loops++
 	status := success
 	for round := 0; sh.leaving == 0; round++ {
@@ -256,6 +257,7 @@ func (sh *shell) callFunction(body *syntax.Stmt, args []string, expect evidence.
 		sh.giveUp(written(body), "(nested too deeply)")
 		return
 	}
+	defer sh.setAside(returning)()
 	params, hidden := sh.params, map[string]variable{}
 	sh.params, sh.locals = args, append(sh.locals, hidden)
 	sh.depth++

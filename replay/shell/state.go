@@ -217,6 +217,22 @@ func (sh *shell) arrive(ways flow) {
 	}
 }
 
+// setAside keeps the states in which the script may have ended out of a loop or function, whose own ways of leaving
+// do not lead from them. It gives the function that brings them back.
+func (sh *shell) setAside(ways flow) (restore func()) {
+	earlier := sh.left
+	if earlier == nil || sh.mayLeave&ways != 0 {
+		return func() {}
+	}
+	sh.left = nil
+	return func() {
+		if sh.left != nil {
+			earlier.merge(*sh.left)
+		}
+		sh.left = earlier
+	}
+}
+
 // fork gives a subshell.
 func (sh *shell) fork(final evidence.Exit) *shell {
 	sh.folder()

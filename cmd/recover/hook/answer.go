@@ -71,7 +71,8 @@ func (h Harness) decide(in io.Reader) entry {
 		return entry{}.failed(err)
 	}
 	e, err := h.judge(r)
-	if e.Tool, e.Live = r.Tool, exists(r.Transcript); err != nil {
+	e.Tool, e.Live = r.Tool, exists(r.Transcript)
+	if err != nil {
 		return e.failed(err)
 	}
 	return e
@@ -90,7 +91,8 @@ func (h Harness) judge(r request) (entry, error) {
 	e := entry{Verdict: policy.Allow, Rule: policy.NoObjection, workspace: start}
 	for _, action := range actions {
 		d := g.Judge(action)
-		if e.Classes = d.Classes; d.Verdict != policy.Allow {
+		e.Classes = d.Classes
+		if d.Verdict != policy.Allow {
 			e.Verdict, e.Rule, e.Reason = d.Verdict, d.Rule, reason(d)
 			if run, ok := action.(evidence.Run); ok {
 				e.Command = run.Script
@@ -135,7 +137,8 @@ type reply struct {
 func (h Harness) encode(verdict policy.Verdict, reason string) []byte {
 	var r reply
 	word := "deny"
-	if reason = "recover: " + reason; verdict == policy.Allow {
+	reason = "recover: " + reason
+	if verdict == policy.Allow {
 		return nil
 	} else if verdict == policy.Ask {
 		word = "ask"

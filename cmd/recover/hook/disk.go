@@ -72,7 +72,8 @@ func (d *disk) Read(path evidence.Path) text.Text {
 		return text.Unknown()
 	}
 	data, err := readRegular(native(path))
-	if d.read += int64(len(data)) + 4096; err != nil {
+	d.read += int64(len(data)) + 4096
+	if err != nil {
 		return text.Unknown()
 	}
 	return text.Exact(string(data))

@@ -75,7 +75,8 @@ func (d *document) parse(decoder *jsontext.Decoder, named bool) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n.kind, n.text = token.Kind(), token.String(); n.kind == '{' || n.kind == '[' {
+	n.kind, n.text = token.Kind(), token.String()
+	if n.kind == '{' || n.kind == '[' {
 		for decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
 			child, err := d.parse(decoder, n.kind == '{')
 			if err != nil {

@@ -18,7 +18,8 @@ type Guard struct {
 
 // Defaults is the built-in policy with the places of every agent, for a workspace and a home folder on any machine.
 func Defaults(root, home evidence.Path) policy.Policy {
-	var p policy.Policy
+	// Claude Code gives each session a scratch folder, which on Windows lies in the home folder.
+	p := policy.Policy{Notes: []string{"~/AppData/Local/Temp/claude/*/scratchpad/*"}}
 	p.Settings = append(p.Settings, root.Resolve(projectPolicy))
 	for _, config := range []string{".config", "Library/Application Support", "AppData/Roaming"} {
 		p.Settings = append(p.Settings, home.Resolve(config+"/"+userPolicy))

@@ -39,19 +39,19 @@ type Harness struct {
 func Harnesses() []Harness {
 	return []Harness{{
 		Name: "claude", Title: "Claude Code", folder: ".claude", movedBy: "CLAUDE_CONFIG_DIR",
-		files: []string{"settings.json", "settings.local.json"}, notes: []string{"plans", "projects/*/memory", "agent-memory"},
+		files: []string{"settings.json", "settings.local.json"}, notes: []string{"plans/*", "projects/*/memory/*", "agent-memory/*"},
 		rootVariable: "CLAUDE_PROJECT_DIR", event: preToolUse, timeout: 30,
 		tools:        []string{"Bash", "PowerShell", "Monitor", "Write", "Edit", "MultiEdit", "NotebookEdit", "Read", "Grep"},
 		askModes:     []string{"default", "acceptEdits", "plan"},
 		AfterInstall: "Start a new session.",
 	}, {
 		Name: "codex", Title: "Codex", folder: ".codex", movedBy: "CODEX_HOME",
-		files: []string{"hooks.json", "config.toml"}, notes: []string{"memories"},
+		files: []string{"hooks.json", "config.toml"}, notes: []string{"memories/*"},
 		event: preToolUse, timeout: 30, tools: []string{"Bash", "apply_patch"},
 		AfterInstall: "Codex skips a hook until you trust it: start Codex and review it under /hooks.",
 	}, {
 		Name: "gemini", Title: "Gemini CLI", folder: ".gemini", movedBy: "GEMINI_CLI_HOME",
-		files: []string{"settings.json"}, notes: []string{"tmp/*/plans", "tmp/*/memory", "GEMINI.md"},
+		files: []string{"settings.json"}, notes: []string{"tmp/*/plans/*", "tmp/*/memory/*", "GEMINI.md"},
 		rootVariable: "GEMINI_PROJECT_DIR", event: "BeforeTool", timeout: 30_000,
 		tools:        []string{"run_shell_command", "write_file", "replace", "read_file", "read_many_files"},
 		AfterInstall: "Start a new session.",
@@ -64,7 +64,8 @@ const preToolUse = "PreToolUse"
 func Find(name string) (Harness, error) {
 	var names []string
 	for _, h := range Harnesses() {
-		if names = append(names, h.Name); h.Name == name {
+		names = append(names, h.Name)
+		if h.Name == name {
 			return h, nil
 		}
 	}

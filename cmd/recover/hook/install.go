@@ -46,7 +46,8 @@ const failClosed = " || exit 2"
 func (h Harness) commandLine(program string) (string, error) {
 	if runtime.GOOS == "windows" {
 		// The harnesses start hooks through three different shells there, which share no way of quoting.
-		if program = filepath.ToSlash(program); strings.ContainsAny(program, " &()'$%;,`^") {
+		program = filepath.ToSlash(program)
+		if strings.ContainsAny(program, " &()'$%;,`^") {
 			return "", fmt.Errorf("move %s to a path with no spaces or shell characters, and install from there", program)
 		}
 		return program + " guard hook " + h.Name, nil
