@@ -204,7 +204,7 @@ func (c *command) call(full bool) world.Call {
 			call.Args = append(call.Args, world.Arg{Value: arg, Known: true})
 		case !isUnlisted(arg) || full && c.name != "git":
 			call.Args = append(call.Args, world.Arg{Value: spelled(arg), Known: !isVague(arg) && strings.Contains(arg, "/") && c.resolve(arg) != ""})
-		case i == 0 || !globMatches(spelled(arg), c.args[i-1]):
+		case i == 0 || strings.HasPrefix(c.args[i-1], "-") || !globMatches(spelled(arg), c.args[i-1]):
 			call.Args = append(call.Args, world.Arg{Value: spelled(arg), Known: spelled(arg) != "…"})
 		}
 	}
