@@ -87,13 +87,14 @@ func TestOddRecordsGiveTheSameOutput(t *testing.T) {
 		crlf, nuls := strings.ReplaceAll(clean, "\n", "\r\n"), strings.Repeat("\x00", 4096)
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 		for oddity, text := range map[string]string{
-			"BOM and CRLF":           "\ufeff" + crlf,
-			"UTF-16":                 utf16,
-			"no final line break":    strings.TrimSpace(clean),
-			"a torn last line":       clean + clean[:9],
-			"runs of NULs":           nuls + strings.ReplaceAll(clean, "\n", "\n"+nuls),
-			"moved: blank lines":     "\n" + strings.ReplaceAll(clean, "\n", "\n \n"),
-			"moved: all on one line": strings.ReplaceAll(clean, "\n", ""),
+			"BOM and CRLF":              "\ufeff" + crlf,
+			"UTF-16":                    utf16,
+			"no final line break":       strings.TrimSpace(clean),
+			"a torn last line":          clean + clean[:9],
+			"runs of NULs":              nuls + strings.ReplaceAll(clean, "\n", "\n"+nuls),
+			"moved: a stray first line": "Exporting session s\n" + clean,
+			"moved: blank lines":        "\n" + strings.ReplaceAll(clean, "\n", "\n \n"),
+			"moved: all on one line":    strings.ReplaceAll(clean, "\n", ""),
 		} {
 			same(oddity, r.home(text), "copy")
 		}
@@ -109,6 +110,51 @@ func TestOddRecordsGiveTheSameOutput(t *testing.T) {
 			same("moved: a result before its call", r.home(strings.Join(lines, "")), "copy")
 		}
 	})
+}
+
+// documents gives a story as those agents have it that keep a session in one JSON value.
+func documents(calls []call) map[string]string {
+	messages := func(agent string) string {
+		var all []string
+		for _, c := range calls {
+			all = append(all, strings.TrimSpace(recorders[agent].lines("s", c)))
+		}
+		return `,"messages":[` + "\n" + strings.Join(all, ",\n") + "\n]}\n"
+	}
+	return map[string]string{
+		"gemini":   strings.TrimSuffix(recorders["gemini"].header("s"), "}\n") + messages("gemini"),
+		"opencode": string(jsonf(`{"info":{"id":"ses_1","directory":%s,"version":"1.19.5"}`, storyRoot)) + messages("opencode"),
+	}
+}
+
+func TestOddDocuments(t *testing.T) {
+	t.Parallel()
+	work := newStory().write("a", "one\n").write("b", "two\n").write("a", "three\n")
+	for agent, clean := range documents(work.calls) {
+		want := recovered(t, files{"s.json": clean}, "s.json")
+		if wrong := differences(below("tree", want), work.truth); wrong != nil {
+			t.Fatalf("%s: a clean document gives a wrong %v", agent, wrong)
+		}
+		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, "\n", "\r\n"))
+		for i, odd := range []string{"\ufeff" + clean, utf16, gzipped(clean), clean + "\x00\x00", "Exporting session s\n" + clean, strings.TrimSuffix(clean, "]}\n")} {
+			if got := recovered(t, files{"s.json": odd}, "s.json"); uncited(got) != uncited(want) {
+				t.Errorf("%s, oddity %d: got %s", agent, i, got["coverage.json"])
+			}
+		}
+		inLastCall := strings.Index(clean, "three")
+		broken := newSandbox(t, files{"s.json": clean[:inLastCall] + "\x00" + clean[inLastCall:]})
+		broken.must("run s.json --out out")
+		if summary := broken.coverage("out").Summary; summary.Recovered != 0 || summary.Reconstructed != 2 {
+			t.Errorf("%s, broken: %+v", agent, summary)
+		}
+		cut := newSandbox(t, files{"s.json": clean[:inLastCall]})
+		cut.must("run s.json --out early")
+		cut.write(files{"s.json": clean})
+		cut.must("run s.json --out late")
+		if cut.read("early/tree")["b"] != "two\n" || differences(cut.read("late"), want) != nil {
+			t.Errorf("%s, cut and then whole: %v, then %v", agent, cut.read("early/tree"), cut.read("late")["coverage.json"])
+		}
+	}
 }
 
 // uncited is the coverage without its citations' lines and sessions. Some agents name a session only by its file.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -164,17 +163,17 @@ type failing struct{ err error }
 
 func (f failing) Read([]byte) (int, error) { return 0, f.err }
 
-// claim asks about the start of a file and, if that is a broken record, about what follows it.
+// claim asks about the start of a file and, if its first line is a broken record or a stray message, about the next.
 func claim(readers []evidence.Reader, head []byte) (evidence.Reader, evidence.Framing) {
-	head = trimStart(head)
-	for _, reader := range readers {
-		if framing := reader.Claim(head); framing != evidence.NotMine {
-			return reader, framing
-		}
+	starts := [][]byte{trimStart(head)}
+	if first, rest, _ := bytes.Cut(starts[0], []byte("\n")); bytes.HasPrefix(rest, []byte("{")) && !json.Valid(first) {
+		starts = append(starts, rest)
 	}
-	if first, rest, _ := bytes.Cut(head, []byte("\n")); bytes.ContainsAny(first, "{}") && bytes.HasPrefix(rest, []byte(`{"`)) && !json.Valid(first) {
-		if i := slices.IndexFunc(readers, func(r evidence.Reader) bool { return r.Claim(rest) == evidence.Lines }); i >= 0 {
-			return readers[i], evidence.Lines
+	for _, start := range starts {
+		for _, reader := range readers {
+			if framing := reader.Claim(start); framing != evidence.NotMine {
+				return reader, framing
+			}
 		}
 	}
 	return nil, evidence.NotMine

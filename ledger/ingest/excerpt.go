@@ -55,7 +55,7 @@ func (x *indexer) within(selected ledger.Selected, line []byte) (wanted bool) {
 func (x *indexer) follow(record []byte) bool {
 	before := x.index.Setting
 	x.index = evidence.Index{Setting: before}
-	if x.ask(record) != nil {
+	if x.ask(record, "") != nil {
 		x.index.Setting = before
 		return false
 	}

@@ -72,7 +72,7 @@ func (x *indexer) indexPack(c chunk) (*ledger.NewPack, []ledger.Entry, error) {
 		x.problem(evidence.OverLimit, fmt.Sprintf("a record is longer than %d MiB", MaxRecord>>20))
 		x.damage(span{0, maxDamage}.trim(c.bytes), 0)
 	case x.framing == evidence.Document && !x.Overlong:
-		x.indexLine(whole, false)
+		x.indexDocument(whole)
 	case x.framing == evidence.Lines:
 		x.indexLines(c)
 	}
@@ -112,7 +112,7 @@ func (x *indexer) indexLine(line span, unfinished bool) {
 	if line = line.trim(x.content); line.from == line.to {
 		return
 	}
-	failure := x.indexRecord(line)
+	failure := x.indexRecord(line, "")
 	if failure == nil {
 		return
 	}
@@ -122,7 +122,7 @@ func (x *indexer) indexLine(line span, unfinished bool) {
 	for piece, whole := range pieces(x.content, line) {
 		err := failure
 		if whole && piece != line {
-			err = x.indexRecord(piece)
+			err = x.indexRecord(piece, "")
 		}
 		rejection, rejected := errors.AsType[*evidence.Rejection](err)
 		switch {
@@ -140,11 +140,11 @@ func (x *indexer) indexLine(line span, unfinished bool) {
 	}
 }
 
-// indexRecord adds what the reader finds in a record, or on an error nothing.
-func (x *indexer) indexRecord(record span) error {
+// indexRecord adds what the reader finds in a record, or on an error nothing. Closing completes one that is cut short.
+func (x *indexer) indexRecord(record span, closing string) error {
 	before := x.index.Setting
 	x.index.Entries, x.index.Problems = x.index.Entries[:0], x.index.Problems[:0]
-	if err := x.ask(record.of(x.content)); err != nil {
+	if err := x.ask(record.of(x.content), closing); err != nil {
 		x.index.Setting = before
 		return err
 	}
@@ -176,13 +176,13 @@ func (x *indexer) indexRecord(record span) error {
 	return nil
 }
 
-func (x *indexer) ask(record []byte) (err error) {
+func (x *indexer) ask(record []byte, closing string) (err error) {
 	defer func() {
 		if recover() != nil {
 			err = errors.New("its reader failed on it")
 		}
 	}()
-	if err := x.reader.Index(record[:len(record):len(record)], &x.index); err != nil {
+	if err := x.reader.Index(append(slices.Clip(record), closing...), &x.index); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(x.index.Entries, func(e evidence.Entry) bool { return e.From < 0 || e.From > e.To || e.To > len(record) }) {

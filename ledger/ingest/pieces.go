@@ -77,8 +77,10 @@ func objectLength(data []byte) int {
 	return len(value)
 }
 
-func firstValue(data []byte) (jsontext.Value, error) {
-	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
+func firstValue(data []byte) (jsontext.Value, error) { return newDecoder(data).ReadValue() }
+
+func newDecoder(data []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // harmless also asks about an object at the end: after a tear at a colon or a bracket, the next record passes for a value.
