@@ -188,3 +188,12 @@ func TestDamagedLineNeverLeavesAWrongFileRecovered(t *testing.T) {
 }
 
 const damagesPerLine = 4
+
+func TestSessionWithoutItsHeaderIsReadAndDoubted(t *testing.T) {
+	work := newStory().write("a", "one\n")
+	header := strings.Repeat("\x00", 4096) + strings.Repeat("instructions ", 2000) + "\"}}\n"
+	result := replayInProcess(t, recorders["codex"].home(header+codexLines("s", work.calls[0])))
+	if result == nil || len(result.Files) != 1 || result.Files[0].Content != "one\n" || result.Files[0].Status != replay.Reconstructed {
+		t.Errorf("got %+v", result)
+	}
+}

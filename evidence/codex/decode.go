@@ -57,6 +57,9 @@ func (Reader) Decode(parts []evidence.Part, _ evidence.SideFiles, event *evidenc
 		c.name, c.tool = "exec_command", commandTool
 	}
 	c.decode()
+	if c.setting.Session == "" && len(event.Actions) > 0 { // only the lost header tells which records repeat others
+		c.add(evidence.Opaque{Damaged: true})
+	}
 	return nil
 }
 

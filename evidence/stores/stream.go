@@ -144,7 +144,7 @@ func ReadHead(file File, size int) ([]byte, error) {
 func (s *Stream) Claim(readers []evidence.Reader) (evidence.Reader, evidence.Framing, error) {
 	head, err := s.Peek(shortHead)
 	reader, framing := claim(readers, head)
-	if reader == nil && err == nil && (bytes.Contains(head, []byte(`{"`)) || len(trimStart(head)) == 0 || trimStart(head)[0] == '{') {
+	if reader == nil && err == nil && mayStartRecords(head) {
 		s.Reader = bufio.NewReaderSize(s.Reader, longHead)
 		head, err = s.Peek(longHead)
 		reader, framing = claim(readers, head)
@@ -157,6 +157,12 @@ func (s *Stream) Claim(readers []evidence.Reader) (evidence.Reader, evidence.Fra
 		}
 	}
 	return reader, framing, nil
+}
+
+// mayStartRecords also holds where a crash has left NULs in place of the start of a long first line.
+func mayStartRecords(head []byte) bool {
+	start := trimStart(head)
+	return len(start) == 0 || start[0] == '{' || bytes.Contains(head, []byte(`{"`)) || len(head)-len(start) >= 512
 }
 
 type failing struct{ err error }
