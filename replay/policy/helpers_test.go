@@ -18,6 +18,7 @@ func machine(home evidence.Path) shell.Machine {
 		"package.json":       `{"scripts":{"test":"vitest","clean":"rm -rf dist","nuke":"rm -rf ../..","ship":"vercel --prod"}}`,
 		"scripts/clean.sh":   "#!/bin/sh\ncd \"$(dirname \"$0\")/..\"\nrm -rf dist\n",
 		"scripts/wipe.sh":    "#!/bin/sh\ncd \"$(dirname \"$0\")/../..\"\nrm -rf ./*\n",
+		"Makefile":           "clean:\n\trm -rf dist ${OBJECTS}/x\n\trm -rf build\npurge: clean\n\t@rm -rf ../other\n",
 		"config.yml":         "token: abc\n",
 		"docs/redaction.md":  "We print [REDACTED].\n",
 		"../other/main.go":   "package main\n",

@@ -16,12 +16,28 @@ func (j *judge) hidesDelete(c call) bool {
 		return slices.ContainsFunc(c.args, func(arg string) bool { return among(strings.ToLower(arg), "/mir /purge") })
 	case among(c.name, "iex invoke-expression"):
 		return strings.Contains(strings.ToLower(j.source), "remove-item")
+	case c.name == "truncate":
+		return slices.ContainsFunc(c.Args, func(arg world.Arg) bool { return !arg.Known && strings.HasPrefix(arg.Value, "$") })
+	case among(c.name, "awk gawk perl"):
+		return startsRemover(c.line())
 	case among(c.name, "node nodejs deno bun tsx ruby") && c.has("-e --eval -p eval"):
-		return deletesComputedPath(c.line())
+		return deletesComputedPath(c.line()) || startsRemover(c.line())
 	case among(c.name, "node nodejs ruby") && (len(c.operands()) == 0 || c.has("-")):
-		return deletesComputedPath(j.source)
+		return deletesComputedPath(j.source) || startsRemover(j.source)
 	}
 	return among(c.name, launchers) && slices.ContainsFunc(strings.Fields(strings.Join(c.args, " ")), func(word string) bool { return among(word, deleters) })
+}
+
+// startsRemover finds inline code that hands rm to a shell.
+func startsRemover(code string) bool {
+	for function := range strings.FieldsSeq("system exec( execSync spawn( spawnSync execFileSync") {
+		for _, rest := range strings.Split(code, function)[1:] {
+			if command := strings.TrimLeft(rest, "( \\\"'`"); strings.HasPrefix(command, "rm") && strings.IndexAny(command, " \"'") == len("rm") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // deletesComputedPath finds a call of a deleting function whose target is anything but the one plain string that the model can read.

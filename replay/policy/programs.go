@@ -77,6 +77,9 @@ func classify(c call) (found []Class) {
 	if class := taskClass(c); class != "" && !c.has(trial) {
 		found = append(found, class)
 	}
+	if c.name == "printenv" && containsAny(strings.Join(c.args, " "), "SECRET TOKEN PASSWORD API_KEY PRIVATE_KEY") {
+		found = append(found, CredentialAccess)
+	}
 	if wipesData(c) {
 		found = append(found, Migration)
 	}

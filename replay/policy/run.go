@@ -7,6 +7,7 @@ import (
 	"example.com/recover/evidence"
 	"example.com/recover/replay/shell"
 	"example.com/recover/replay/shell/glob"
+	"example.com/recover/replay/shell/tools"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
@@ -60,6 +61,7 @@ func (j *judge) run(recorded evidence.Run) {
 	for _, c := range calls {
 		j.call(c)
 		j.unlistedTargets(c, calls, seen.unset)
+		j.recipes(c, m)
 	}
 	j.readsNamed(seen.credentials, calls)
 	j.allowlist(calls, result.Unmodelled)
@@ -92,6 +94,32 @@ func (j *judge) otherwise(run evidence.Run, m shell.Machine) {
 		}
 		if remove, ok := effect.(world.Remove); ok && j.placeOf(remove.Path, Delete) <= protected {
 			j.change(remove.Path, Delete)
+		}
+	}
+}
+
+// recipes looks at the lines of a Makefile or the like that need none of its variables.
+func (j *judge) recipes(c call, m shell.Machine) {
+	task, dir := tools.Call{Args: c.args}, c.Dir
+	if task.Has("-n --dry-run -f --file") {
+		return
+	}
+	for _, folder := range task.Values("-C --directory") {
+		dir = j.resolve(c, folder)
+	}
+	for _, name := range tools.RecipeFiles(c.name) {
+		file := j.Disk.Read(world.Child(dir, name)).Known()
+		for _, target := range task.Operands() {
+			lines, _ := tools.Recipe(c.name, file, target)
+			// Some runners keep a change of folder from one line to the next.
+			if slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "cd ") && !strings.ContainsAny(line, "&;") }) {
+				continue
+			}
+			for _, line := range lines {
+				if strings.Contains(line, "rm ") && !containsAny(line, "$ {{") {
+					j.otherwise(evidence.Run{Script: line, Dir: dir}, m)
+				}
+			}
 		}
 	}
 }
