@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -69,9 +70,25 @@ func Parse(data []byte) (File, error) {
 	}
 	var f File
 	if err := json.Unmarshal(data, &f, json.RejectUnknownMembers(true), json.WithUnmarshalers(json.UnmarshalFromFunc(refuseNull))); err != nil {
-		return File{}, err
+		return File{}, placed(err, data)
 	}
 	return f, f.check()
+}
+
+// placed says where in the file a decoder's error is, without the names of Go's types.
+func placed(err error, data []byte) error {
+	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("line %d is not valid JSON: %w", line(syntax.ByteOffset), syntax.Err)
+	}
+	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
+		problem := "has the wrong kind of value"
+		if errors.Is(err, json.ErrUnknownName) {
+			problem = "is not a setting"
+		}
+		return fmt.Errorf("line %d: %q %s; see: recover schema policy", line(semantic.ByteOffset), semantic.JSONPointer, problem)
+	}
+	return err
 }
 
 // refuseNull keeps a null from passing for a limit that was never set.

@@ -81,6 +81,11 @@ func TestInvalidFilesAreRefusedAsByTheSchema(t *testing.T) {
 	if _, err := ParseProject([]byte(`{"folders":["/"]}`)); err == nil {
 		t.Error("a project added a folder")
 	}
+	for document, want := range map[string]string{"{\n\"autonomy\": \"3\"}": `line 2: "/autonomy" has`, "{\n\n// note\n}": "line 3 is not valid JSON"} {
+		if _, err := Parse([]byte(document)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", document, err, want)
+		}
+	}
 	secret := "sk-ant-api03-" + strings.Repeat("aB3xY9", 6)
 	if _, err := Parse([]byte(`{"shell_allowlist":["deploy ` + secret + `"]}`)); err == nil || strings.Contains(err.Error(), secret) {
 		t.Errorf("for a credential, got %v", err)

@@ -100,25 +100,21 @@ func (j *judge) otherwise(run evidence.Run, m shell.Machine) {
 
 // recipes looks at the lines of a Makefile or the like that need none of its variables.
 func (j *judge) recipes(c call, m shell.Machine) {
-	task, dir := tools.Call{Args: c.args}, c.Dir
-	if task.Has("-n --dry-run -f --file") {
+	task, dir := tools.Classify(c.name, c.args), c.Dir
+	if task.Class != tools.RunsTasks || task.Has("-n --dry-run -f --file") {
 		return
 	}
 	for _, folder := range task.Values("-C --directory") {
 		dir = j.resolve(c, folder)
 	}
-	for _, name := range tools.RecipeFiles(c.name) {
-		file := j.Disk.Read(world.Child(dir, name)).Known()
-		for _, target := range task.Operands() {
-			lines, _ := tools.Recipe(c.name, file, target)
-			// Some runners keep a change of folder from one line to the next.
-			if slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "cd ") && !strings.ContainsAny(line, "&;") }) {
-				continue
+	for _, target := range task.Operands() {
+		lines, _ := tools.Recipe(c.name, target, func(name string) string { return j.Disk.Read(dir.Resolve(name)).Known() })
+		for _, line := range lines {
+			if strings.HasPrefix(line, "cd ") && !strings.ContainsAny(line, "&;") {
+				break // some runners keep the folder for the lines that follow
 			}
-			for _, line := range lines {
-				if strings.Contains(line, "rm ") && !containsAny(line, "$ {{") {
-					j.otherwise(evidence.Run{Script: line, Dir: dir}, m)
-				}
+			if strings.Contains(line, "rm ") && !containsAny(line, "$ {{") {
+				j.otherwise(evidence.Run{Script: line, Dir: dir}, m)
 			}
 		}
 	}
