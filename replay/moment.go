@@ -133,8 +133,8 @@ func (e *engine) workBetween(earlier, later *incident) bool {
 		if c.Step >= later.Step {
 			break
 		}
-		isIncident := func(in *incident) bool { return in.Step == c.Step }
-		if c.Operation != OpRemove && c.Verdict != AgreeFail && !slices.ContainsFunc(e.incidents, isIncident) {
+		_, isIncident := slices.BinarySearchFunc(e.incidents, c.Step, func(in *incident, step int) int { return in.Step - step })
+		if c.Operation != OpRemove && c.Verdict != AgreeFail && !isIncident {
 			return true
 		}
 	}

@@ -29,10 +29,12 @@ func (b *bench) verbs() []job {
 	recovery := b.recovery(records, synth.Root)
 	run := b.writing(onRoot("run", records))
 	run.stale = append(run.stale, recovery[0].stale...)
+	request := fmt.Sprintf(`{"hook_event_name":"PreToolUse","cwd":%q,"tool_name":"Bash","tool_input":{"command":"go test ./... && rm -rf build"}}`, records)
 	return []job{
 		run, recovery[0], recovery[1], b.verb("projects"), onRoot("incidents"), onRoot("log", synth.MainFile), onRoot("show", synth.MainFile),
-		onRoot("diff", "--against", b.path("out-replay/tree")), onRoot("grep", "func order"),
+		onRoot("diff", "--against", b.path("out-replay/tree")), onRoot("grep", "func order"), onRoot("audit"),
 		b.writing(onRoot("report")), b.writing(onRoot("bundle")), b.verb("verify"), b.verb("scan", records), b.verb("redact", b.path("out-replay/replay.jsonl")),
+		{name: "guard hook", args: []string{b.binary, "guard", "hook", "claude"}, input: request},
 	}
 }
 
