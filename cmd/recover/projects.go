@@ -24,6 +24,11 @@ Only the projects of your own records are looked for on this disk.`,
 				return err
 			}
 			defer r.Close()
+			if flags.request.Remapped {
+				if err := r.SetMappings(flags.request.Mappings); err != nil {
+					return err
+				}
+			}
 			suggestions, err := project.Suggest(r.Ledger, r.projects)
 			if err != nil {
 				return err

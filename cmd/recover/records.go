@@ -57,9 +57,10 @@ func (r *records) list() error {
 	return err
 }
 
-// noteRemembered keeps a merge from being silent.
+// noteRemembered keeps a merge from being silent. It speaks of each mapping once.
 func (r *records) noteRemembered(mappings []evidence.Mapping) {
 	for _, mapping := range mappings {
+		r.remembered = slices.DeleteFunc(slices.Clone(r.remembered), func(m evidence.Mapping) bool { return m == mapping })
 		newConsole(r.cmd).notef("%s is taken for %s, as mapped earlier; --map none forgets that.\n", mapping.Old, mapping.New)
 	}
 }
@@ -119,7 +120,7 @@ func (r *records) hint(p project.Project, verb string, args ...string) string {
 	if implied, err := project.Choose(r.projects, project.Here()); err != nil || implied.Root != p.Root {
 		same = append(same, "--root", string(p.Root))
 	}
-	for _, typed := range r.maps { // a verb that replays nothing has not stored them
+	for _, typed := range r.maps { // in case they could not be stored
 		same = append(same, "--map", typed)
 	}
 	return commandLine(r.cmd, verb, append(same, args...)...)

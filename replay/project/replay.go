@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"sync"
 
 	"example.com/recover/evidence"
@@ -66,7 +67,8 @@ type session struct {
 // Intent is a prompt or a plan.
 type Intent struct {
 	evidence.Context
-	Time evidence.Time
+	Time    evidence.Time
+	session string
 }
 
 // Replay runs a project's timeline.
@@ -110,6 +112,7 @@ func (r *Recovery) run(ctx context.Context) (err error) {
 		return fmt.Errorf("nothing shows the project at that time: its records start at %s, and its base commit is of %s\n"+
 			"For an earlier state, name an older commit with --base REPO@REV", r.First, base.Time)
 	}
+	r.dropOthersIntents()
 	r.NotRemembered = r.Base.remember(r.Ledger, root, fromBase)
 	return nil
 }
@@ -149,9 +152,18 @@ func (r *Recovery) note(event *evidence.Event) {
 	r.loaded[session{event.Session, event.Workspace}] = true
 	for _, action := range event.Actions {
 		if c, ok := action.(evidence.Context); ok && (c.Kind == evidence.Prompt || c.Kind == evidence.Plan) {
-			r.Intents = append(r.Intents, Intent{c, event.Time()})
+			r.Intents = append(r.Intents, Intent{c, event.Time(), event.Session})
 		}
 	}
+}
+
+// dropOthersIntents keeps a prompt about another project's README.md from passing for a clue to this one's.
+func (r *Recovery) dropOthersIntents() {
+	touching := map[string]bool{}
+	for _, s := range r.Sessions {
+		touching[s.ID] = true
+	}
+	r.Intents = slices.DeleteFunc(r.Intents, func(intent Intent) bool { return !touching[intent.session] })
 }
 
 // Close releases the base. The ledger stays open.

@@ -194,3 +194,10 @@ func TestSchemaListsEveryFileType(t *testing.T) {
 		}
 	}
 }
+
+func TestSchemaListsEveryReason(t *testing.T) {
+	same := func(code Code, reason replay.Reason) bool { return string(code) == string(reason) }
+	if listed := codesOf("reason"); !slices.EqualFunc(listed, replay.Reasons(), same) {
+		t.Errorf("schemas/public-report.json lists %q, want %q", listed, replay.Reasons())
+	}
+}
