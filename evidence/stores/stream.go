@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// A compressed file may expand to freeExpansion plus maxExpansion times its size. Real records reach about 10.
-	freeExpansion = 256 << 20
-	maxExpansion  = 200
+	// A compressed file may expand to FreeExpansion plus MaxExpansion times its size. Real records reach about 10.
+	FreeExpansion = 256 << 20
+	MaxExpansion  = 200
 	maxZstdWindow = 32 << 20
 
 	shortHead = 16 << 10
@@ -30,11 +30,11 @@ var ErrExpansion error = expansionError{}
 type expansionError struct{}
 
 func (expansionError) Error() string {
-	return fmt.Sprintf("it expands to more than %d MiB plus %d times its size; if that is right, decompress it first", freeExpansion>>20, maxExpansion)
+	return fmt.Sprintf("it expands to more than %d MiB plus %d times its size; if that is right, decompress it first", FreeExpansion>>20, MaxExpansion)
 }
 
 func expandsTooFar(compressed, plain int64) bool {
-	return plain < 0 || plain > freeExpansion+maxExpansion*compressed
+	return plain < 0 || plain > FreeExpansion+MaxExpansion*compressed
 }
 
 // Stream is a file's content without its wrapping.

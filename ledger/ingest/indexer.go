@@ -82,7 +82,8 @@ func (x *indexer) indexPack(c chunk) (*ledger.NewPack, []ledger.Entry, error) {
 	for i := range x.pack.Problems {
 		x.pack.Problems[i].Detail = redact.Redactor{}.Text(x.pack.Problems[i].Detail) // it may name a recorded tool or shape
 	}
-	if x.pack.Lines = x.line - 1 - x.Lines; x.reader == nil || x.framing == evidence.Document {
+	x.pack.Lines = x.line - 1 - x.Lines
+	if x.reader == nil || x.framing == evidence.Document {
 		x.pack.Lines = bytes.Count(c.bytes, []byte{'\n'})
 	}
 	x.Offset, x.Lines, x.Setting = x.pack.End(), x.Lines+x.pack.Lines, x.index.Setting
@@ -109,7 +110,8 @@ func (x *indexer) indexLines(c chunk) {
 }
 
 func (x *indexer) indexLine(line span, unfinished bool) {
-	if line = line.trim(x.content); line.from == line.to {
+	line = line.trim(x.content)
+	if line.from == line.to {
 		return
 	}
 	failure := x.indexRecord(line, "")
@@ -249,7 +251,8 @@ func (x *indexer) enterSetting() {
 		Session: cmp.Or(x.Opening.Session, s.Session), Version: cmp.Or(x.Opening.Version, s.Version), Workspace: cmp.Or(x.Opening.Workspace, s.Workspace),
 	}
 	key := [2]string{s.Session, string(s.Workspace)}
-	if x.strand = x.strands[key]; x.strand == nil {
+	x.strand = x.strands[key]
+	if x.strand == nil {
 		x.strand = &ledger.Strand{Session: s.Session, Workspace: s.Workspace, Paths: map[string]bool{}}
 		x.strands[key], x.pack.Strands = x.strand, append(x.pack.Strands, x.strand)
 		if s.Workspace != "" {

@@ -51,7 +51,8 @@ func splitStretch(pack []byte, rest span, yield func(span, bool) bool) bool {
 		if object.to == object.from || after.from < after.to && pack[after.from] != '{' {
 			break
 		}
-		if rest = after; !yield(object, true) {
+		rest = after
+		if !yield(object, true) {
 			return false
 		}
 	}
@@ -117,7 +118,8 @@ func lastObjectStart(data []byte) int {
 		case c == '}':
 			depth++
 		case c == '{':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -147,7 +147,8 @@ func (p *pipeline) storeEach(ctx context.Context, jobs []job) error {
 }
 
 func (p *pipeline) checkpoint(written int) error {
-	if p.unsynced += written; p.unsynced < checkpointEvery {
+	p.unsynced += written
+	if p.unsynced < checkpointEvery {
 		return nil
 	}
 	p.unsynced = 0

@@ -14,6 +14,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"example.com/recover/evidence/stores"
 )
 
 const (
@@ -21,9 +23,6 @@ const (
 	// deepest counts layers, of which a .tar.gz has two.
 	deepest         = 8
 	largestInnerZip = 256 << 20
-	// An input may unpack to mostFree bytes, and to mostRatio times its size on top of that.
-	mostFree  = 256 << 20
-	mostRatio = 200
 )
 
 // refusal is a reason for not reading on that quotes nothing of the input.
@@ -39,7 +38,9 @@ type descent struct {
 	allowance int64
 }
 
-func (s *Scanner) newDescent(ctx context.Context) *descent { return &descent{s, ctx, mostFree} }
+func (s *Scanner) newDescent(ctx context.Context) *descent {
+	return &descent{s, ctx, stores.FreeExpansion}
+}
 
 // metered earns allowance for each byte of the input itself, and spends it on each byte unpacked.
 type metered struct {
@@ -77,7 +78,7 @@ func (d *descent) open(place string, source io.Reader, depth int) error {
 	}
 	rate := int64(-1)
 	if depth == 0 {
-		rate = mostRatio
+		rate = stores.MaxExpansion
 	}
 	r := readers.Get().(*bufio.Reader)
 	defer readers.Put(r)
@@ -145,7 +146,7 @@ func (d *descent) zip(place string, source, buffered io.Reader, depth int) error
 	if file, ok := source.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			at, size = file, info.Size()
-			d.allowance += size * mostRatio
+			d.allowance += size * stores.MaxExpansion
 		}
 	}
 	if at == nil {
