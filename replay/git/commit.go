@@ -2,36 +2,12 @@ package git
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
-	"example.com/recover/evidence"
 	"example.com/recover/evidence/gitobj"
 	"example.com/recover/replay/text"
-	"example.com/recover/replay/world"
 )
-
-var (
-	commitLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\[(\S+|detached HEAD)( \(root-commit\))? ([0-9a-f]{7,40})\] ?(.*)$`)
-	})
-	changedLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ (\d+) files? changed`) })
-	hookOutput  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)files were modified|lint-staged|applying modifications|reformatted|^fixing |prettier|--fix|--write|fmt\b|formatt(ing|ed)|fixed \d+`)
-	})
-)
-
-// receipt is what git commit prints.
-type receipt struct {
-	shownCommit
-	branch string
-	// changed is the number of files, or 0 if it is not shown.
-	changed int
-	created []entry
-}
 
 func (r *run) commitVerb(args arguments) {
 	if args.has("--dry-run --short --porcelain") {
@@ -79,14 +55,18 @@ func (r *run) makeCommit(args arguments, spec pathspec, message string, receipt 
 		r.state = before
 		return
 	}
-	if rewritten {
+	stored, parent := r.storedCommit(receipt.id, message), r.head
+	if args.has("--amend") {
+		parent = r.parent(r.head, 0)
+	}
+	if rewritten || stored == nil && parent != nil && r.miscounts(receipt, r.files(parent), files) {
 		doubted := r.reformatted(files)
 		files, r.index = files.with(doubted...), r.index.with(doubted...)
 	}
 	if receipt.branch != "" {
 		r.nameBranch(receipt.branch, false)
 	}
-	if stored := r.storedCommit(receipt.id, message); stored != nil {
+	if stored != nil {
 		r.identify(stored, files, args.has("--amend"))
 		return
 	}
@@ -207,91 +187,6 @@ func (r *run) identify(stored *commit, believed tree, amend bool) {
 	}
 	r.moveHead(stored)
 	r.named, r.watched = r.event, true
-}
-
-// reformatted casts doubt on the files that a commit hook was given, and returns their entries with that doubt.
-func (r *run) reformatted(files tree) []entry {
-	var doubted []entry
-	for _, e := range r.changes(r.headFiles(), files) {
-		if e.blob != nil && e.blob != unknownFile {
-			r.emit(world.Doubt{Path: r.abs(e.path), Why: text.Formatter, KeepsForm: true})
-			e.blob = &blob{content: r.read(e.blob).Doubted(text.Formatter), loaded: true, fromDisk: true}
-			doubted = append(doubted, e)
-		}
-	}
-	return doubted
-}
-
-// hookRewrote looks for signs of a rewriting hook in what comes before git's own lines.
-func (r *run) hookRewrote(message string) bool {
-	for line := range r.outputLines() {
-		if commitLine().MatchString(line) {
-			return false
-		}
-		passed := strings.HasSuffix(line, "Passed") || strings.HasSuffix(line, "Skipped")
-		if !passed && hookOutput().MatchString(line) && !isShortStatus(line) && !r.quotesMessage(line, message) {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *run) quotesMessage(line, message string) bool {
-	id, subject, _ := strings.Cut(line, " ")
-	return gitobj.IsPrefix(id) || subject != "" && strings.Contains(message, subject)
-}
-
-// receipt finds this commit's lines in the output. If several commits share it, the subject tells them apart.
-func (r *run) receipt(message string) (found receipt, ok bool) {
-	subject := (&commit{Commit: gitobj.Commit{Message: message}}).subject()
-	mine, _ := r.owns(verbIs("commit cherry-pick revert rebase merge"))
-	for line := range r.outputLines() {
-		if ok && !strings.HasPrefix(line, " ") {
-			break
-		}
-		if ok {
-			r.readSummaryLine(line, &found)
-		} else if match := commitLine().FindStringSubmatch(line); match != nil && !r.seenBefore(match[3]) {
-			ok = mine || subject != "" && strings.Join(strings.Fields(match[4]), " ") == subject
-			found = receipt{shownCommit: shownCommit{match[3], match[4]}, branch: strings.TrimPrefix(match[1], "detached HEAD")}
-		}
-	}
-	if !ok {
-		return receipt{}, false
-	}
-	return found, true
-}
-
-func (r *run) seenBefore(id string) bool {
-	return sameID(r.head.id, id) || slices.ContainsFunc(r.made, func(c *commit) bool { return sameID(c.id, id) })
-}
-
-func (r *run) readSummaryLine(line string, into *receipt) {
-	if match := changedLine().FindStringSubmatch(line); match != nil {
-		into.changed, _ = strconv.Atoi(match[1])
-	}
-	rest, created := strings.CutPrefix(line, " create mode ")
-	octal, name, _ := strings.Cut(rest, " ")
-	mode, valid := gitobj.ParseMode(octal)
-	if !created || !valid {
-		return
-	}
-	if path, ok := r.printedPath(name, true); ok {
-		into.created = append(into.created, entry{path: path, mode: mode})
-	}
-}
-
-// confirmCreated takes in the files that a commit says it added.
-func (r *run) confirmCreated(created []entry) {
-	for i, e := range created {
-		if created[i].blob = r.index.at(e.path).blob; created[i].blob != nil && created[i].blob != unknownFile {
-			continue
-		}
-		if created[i].blob = blobOf(text.Unknown()); e.mode.IsFile() && r.disk.Stat(r.abs(e.path)).Kind == world.Unknown {
-			r.observe(e.path, evidence.Exists{})
-		}
-	}
-	r.index = r.index.with(created...)
 }
 
 // message is the commit's message as git stores it, or "" if it is not known.

@@ -9,7 +9,6 @@ import (
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/gitobj"
 	"example.com/recover/replay/text"
-	"example.com/recover/replay/world"
 )
 
 // Options of git diff that leave the meaning of its output alone, and those that ask for a summary.
@@ -265,41 +264,6 @@ func (r *run) checkUndiffed(spec pathspec, listed map[string]bool) {
 		}
 	}
 	r.correct(fix)
-}
-
-// readSummary checks the files that --stat and its kin name against the replay.
-func (r *run) readSummary(c comparison, args arguments) {
-	mine, _ := r.owns(func(s sibling) bool {
-		return hasWord("merge pull", s.verb) || strings.Contains(s.args, "stat") || strings.Contains(s.args, "--name-")
-	})
-	if !mine {
-		return
-	}
-	stats, _ := r.diffstat()
-	for line := range r.outputLines() {
-		name, modified := strings.CutPrefix(line, "M\t")
-		if modified && args.has("--name-status") || args.has("--name-only") && r.call.Alone {
-			if path, ok := r.printedPath(name, true); ok {
-				stats = append(stats, stat{path: path})
-			}
-		}
-	}
-	for _, s := range stats {
-		old := c.old.at(s.path)
-		before, oldExact := r.read(old.blob).Exact()
-		after, newExact := r.disk.Read(r.abs(s.path)).Exact()
-		miscounted := s.measured && oldExact && newExact && !old.maybe && r.headHolds() && lineCount(after)-lineCount(before) != s.growth
-		if c.spec.matches(s.path) && (r.unchangedFrom(old) || miscounted && r.disk.Stat(r.abs(s.path)).Kind == world.File) {
-			r.doubt(s.path, text.Superseded)
-		}
-	}
-}
-
-func lineCount(content string) int {
-	if content == "" {
-		return 0
-	}
-	return strings.Count(strings.TrimSuffix(content, "\n"), "\n") + 1
 }
 
 // readPatches takes in diffs between commits. They say nothing about the work tree,

@@ -13,7 +13,7 @@ import (
 // filePatch is one file's part of a diff in git's format.
 type filePatch struct {
 	// name is as printed, without its prefix. It is empty if the header cannot be read.
-	name string
+	name, renamedFrom string
 	// oldID and newID are abbreviated; each is empty if it is not shown or the file is absent.
 	oldID, newID     string
 	created, deleted bool
@@ -93,8 +93,10 @@ func (p *filePatch) readHeader(line string) bool {
 		p.mode, _ = gitobj.ParseMode(fields[len(fields)-1])
 	case len(fields) > 2 && fields[1] == "to" && hasWord("rename copy", fields[0]):
 		_, p.name, _ = strings.Cut(line, " to ")
+	case strings.HasPrefix(line, "rename from "):
+		p.renamedFrom = strings.TrimPrefix(line, "rename from ")
 	default:
-		return hasWord("old rename copy similarity dissimilarity --- +++", fields[0])
+		return hasWord("old copy similarity dissimilarity --- +++", fields[0])
 	}
 	return true
 }
@@ -195,67 +197,4 @@ func (p filePatch) fits(content string) bool {
 		}
 	}
 	return true
-}
-
-// stat is one file's line in a summary of a diff.
-type stat struct {
-	path string
-	// growth is the lines added less the lines removed, if measured.
-	growth   int
-	measured bool
-}
-
-var (
-	statLine    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ ?(\S.*?) +\| +(?:(\d+)(?: (\+*)(-*))?|Bin.*)$`) })
-	numstatLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d+)\t(\d+)\t(.+)$`) })
-	statTotal   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ ?(\d+) files? changed`) })
-)
-
-// diffstat reads --stat and --numstat lines. It reports whether they are all there, each with a whole name.
-func (r *run) diffstat() ([]stat, bool) {
-	var stats []stat
-	total := -1
-	for line := range r.outputLines() {
-		var s stat
-		var name string
-		if match := statLine().FindStringSubmatch(line); match != nil {
-			name, s.growth = match[1], len(match[3])-len(match[4])
-			s.measured = strconv.Itoa(len(match[3])+len(match[4])) == match[2]
-		} else if match := numstatLine().FindStringSubmatch(line); match != nil {
-			added, _ := strconv.Atoi(match[1])
-			removed, _ := strconv.Atoi(match[2])
-			name, s.growth, s.measured = match[3], added-removed, true
-		} else if match := statTotal().FindStringSubmatch(line); match != nil {
-			if total >= 0 {
-				return nil, false
-			}
-			total, _ = strconv.Atoi(match[1])
-		}
-		if path, ok := r.statPath(name); ok {
-			s.path = path
-			stats = append(stats, s)
-		}
-	}
-	return stats, total == len(stats)
-}
-
-// statPath also reads a name that was shortened to fit, if only one file of the index ends that way.
-func (r *run) statPath(name string) (string, bool) {
-	ending, shortened := strings.CutPrefix(name, "...")
-	if strings.Contains(name, " => ") {
-		return "", false
-	}
-	if !shortened {
-		return r.printedPath(name, true)
-	}
-	found := ""
-	for _, e := range r.index.entries {
-		if strings.HasSuffix(e.path, ending) {
-			if found != "" {
-				return "", false
-			}
-			found = e.path
-		}
-	}
-	return found, found != "" && !r.index.open()
 }

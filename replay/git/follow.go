@@ -1,8 +1,6 @@
 package git
 
 import (
-	"strings"
-
 	"example.com/recover/evidence"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
@@ -165,6 +163,7 @@ func (r *run) arriveAt(target *commit, sinceLastEvent bool) {
 	if before.open() {
 		before.entries = r.visited.with(before.entries...).entries
 	}
+	r.overtake(target, sinceLastEvent)
 	var staged []entry
 	for old, fresh := range pairs(before, after) {
 		switch indexed := r.index.at(old.path); {
@@ -192,6 +191,24 @@ func (r *run) arriveAt(target *commit, sinceLastEvent bool) {
 	r.head, r.named, r.watched = target, nil, true
 }
 
+// overtake covers recorded work that one commit on the way to target took in, and a later one changed or deleted.
+func (r *run) overtake(target *commit, certain bool) {
+	const farthest = 10
+	last := r.lastStored()
+	for i, c := 0, r.parent(target, 0); i < farthest && c != nil && c.stored && c.Time >= r.began-second && !r.descends(last, c); i, c = i+1, r.parent(c, 0) {
+		for passed, fresh := range r.changes(r.files(c), r.files(target)) {
+			switch {
+			case passed.blob == nil || r.same(passed, r.files(last).at(passed.path)) != no || r.matchesDisk(passed) != yes:
+			case certain && (fresh.blob != nil || r.ignored(passed.path) == no):
+				r.behold(fresh, 0)
+			default:
+				r.doubt(passed.path, text.UnseenChange)
+			}
+		}
+		r.catchUp()
+	}
+}
+
 func (r *run) arriveFile(old, fresh entry, sinceLastEvent, lost bool) {
 	have := r.disk.Read(r.abs(old.path))
 	seen := !have.IsUnknown() && have.Doubt() == 0
@@ -213,40 +230,4 @@ func (r *run) arriveFile(old, fresh entry, sinceLastEvent, lost bool) {
 	case sinceLastEvent || !keeps(have.Known(), r.read(old.blob).Known(), r.read(fresh.blob).Known()):
 		r.doubt(old.path, text.UnseenChange)
 	}
-}
-
-// keeps reports whether later has every line that earlier added to base and none that it dropped, spacing aside.
-// A commit of only some of a file's changes does not.
-func keeps(later, base, earlier string) bool {
-	byEarlier := lineChanges(base, earlier)
-	if len(byEarlier) == 0 {
-		return true
-	}
-	byLater := lineChanges(base, later)
-	for line, change := range byEarlier {
-		if change > 0 && byLater[line] <= 0 || change < 0 && byLater[line] >= 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// lineChanges says how many more times each line is in after than in before.
-func lineChanges(before, after string) map[string]int {
-	removed, added := text.Differing(before, after)
-	changes := countLines(added)
-	for line, count := range countLines(removed) {
-		changes[line] -= count
-	}
-	return changes
-}
-
-func countLines(content string) map[string]int {
-	counts := map[string]int{}
-	for line := range lines(content) {
-		if line = strings.Join(strings.Fields(line), ""); line != "" {
-			counts[line]++
-		}
-	}
-	return counts
 }

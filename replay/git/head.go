@@ -60,6 +60,7 @@ type shownCommit struct{ id, subject string }
 // nameHead takes in the id that HEAD is seen to have, and those of its ancestors.
 func (r *run) nameHead(shown ...shownCommit) {
 	r.nameAncestors(shown)
+	r.noteForeign(shown)
 	id, head := shown[0].id, r.head
 	restart := head == r.first && r.learnStart(shown)
 	switch target := r.byID(id); {
@@ -76,10 +77,7 @@ func (r *run) nameHead(shown ...shownCommit) {
 		r.supersede(head, target)
 		r.arriveAt(target, false)
 	case head.id == "" && !head.unborn && r.mayBe(head, shown[0]):
-		first := head == r.first
-		if r.reviseHead(func(c *commit) { c.id = id }); first {
-			r.first = r.head
-		}
+		r.reviseHead(func(c *commit) { c.id = id })
 	default:
 		r.unseenCommit(restart)
 		r.head.id = id
@@ -143,7 +141,13 @@ func (r *run) unseenCommit(explained bool) {
 		r.doubtTracked(text.GitOperation)
 		r.reply.Unmodelled = false
 	}
-	r.index = allBlurred(r.index)
+	old := r.index
+	r.index = allBlurred(old)
+	for _, e := range r.index.entries {
+		if was := old.at(e.path).blob; was != e.blob {
+			e.blob.presumed = waiting && (!was.loaded || was.content.Doubt() == 0)
+		}
+	}
 	r.head, r.named = unknownCommit(r.head, r.index), nil
 	r.movedAt = cmp.Or(r.movedAt, 1)
 }

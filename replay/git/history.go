@@ -243,10 +243,18 @@ func (s *state) forgetRefs() { s.refs, s.strayed = nil, true }
 func (r *run) reviseHead(revise func(*commit)) {
 	r.files(r.head)
 	revised := *r.head
-	revise(&revised)
+	if revise(&revised); r.head == r.first {
+		r.first = &revised
+	}
 	if r.head = &revised; revised.serial != 0 {
 		r.made = slices.Clone(r.made)
 		r.made[revised.serial-1] = r.head
+	}
+}
+
+func (r *run) reviseHeadFiles(entries ...entry) {
+	if len(entries) > 0 {
+		r.reviseHead(func(c *commit) { c.files = c.files.with(entries...) })
 	}
 }
 

@@ -191,7 +191,7 @@ func (r *run) unknownMerge(args arguments) {
 	if !finished || args.has("--squash --no-commit --autostash --continue --skip -i --interactive") || r.verb != "merge" && args.has("-n") {
 		why = r.dirtying()
 	}
-	named, ok := r.diffstat()
+	named, ok := r.diffstat(r.outputLines())
 	if ok = ok && r.verb != "rebase" && !r.printed("Successfully rebased", "CONFLICT "); !ok {
 		r.doubtTracked(why)
 		r.doubtConflicts()

@@ -109,6 +109,16 @@ func (r *run) owns(prints func(sibling) bool) (mine, all bool) {
 	return len(found) == 1, len(found) == 1 && all && found[0].filter == "" && !strings.Contains(found[0].args, ">")
 }
 
+// ownsShape reports whether this call prints lines of some shape, and no other can have.
+func (r *run) ownsShape(prints func(sibling) bool) bool {
+	self := sibling{verb: r.verb}
+	for _, arg := range r.call.Args {
+		self.args += " " + arg.Value
+	}
+	mine, _ := r.owns(prints)
+	return mine && prints(self)
+}
+
 // verbIs selects siblings by their verb.
 func verbIs(verbs string) func(sibling) bool {
 	return func(s sibling) bool { return hasWord(verbs, s.verb) }

@@ -270,3 +270,51 @@ func FuzzOutput(f *testing.F) {
 		}
 	})
 }
+
+func TestCommitsMadeByHand(t *testing.T) {
+	const ours = "one\ntwo\nthree\n"
+	after := func(commands ...string) func(*model) {
+		return func(m *model) {
+			for _, path := range []string{"changed.txt", "deleted.txt", "kept.txt"} {
+				m.write(path, path+"\n"+ours)
+			}
+			m.real.Commit("The agent's work")
+			os.Remove(m.real.Path("deleted.txt"))
+			m.real.Git("mv", "b.txt", "renamed.txt")
+			m.real.Commit("By hand", "a.txt", numbered("a")+"more\n", "changed.txt", "changed.txt\n"+ours+"four\n")
+			m.prompt()
+			for _, command := range commands {
+				m.git(command)
+			}
+		}
+	}
+	playAll(t, map[string]story{
+		"shown after a clean status": {after("log --oneline", "status", "show HEAD"), files{
+			"a.txt": proven, "changed.txt": proven, "deleted.txt": nowhere, "b.txt": nowhere, "renamed.txt": proven, "kept.txt": proven, "src/c.go": proven,
+		}},
+		"shown before it":    {after("show", "status"), files{"a.txt": proven, "changed.txt": proven, "deleted.txt": nowhere}},
+		"in a log":           {after("log -p"), files{"a.txt": right, "changed.txt": right, "deleted.txt": nowhere, "kept.txt": proven}},
+		"by its counts":      {after("log -1", "status", "log --stat"), files{"a.txt": stale, "src/c.go": proven, "kept.txt": proven}},
+		"by its files":       {after("log --oneline --name-status"), files{"a.txt": stale, "b.txt": stale, "src/c.go": proven}},
+		"under a newer one":  {after("commit --allow-empty -m Ours", "log -p -3"), files{"a.txt": right, "src/c.go": proven}},
+		"with changes since": {func(m *model) { after("log -1")(m); m.real.Write("src/c.go", "new\n"); m.git("status") }, files{"src/c.go": stale}},
+	})
+}
+
+func TestCountsBetrayASilentHook(t *testing.T) {
+	commit := func(path, recorded, committed string) func(*model) {
+		return func(m *model) {
+			m.write(path, recorded)
+			m.git("add -A")
+			m.real.Write(path, committed)
+			m.real.Git("add", "-A")
+			m.git("commit -m Work")
+		}
+	}
+	edited := strings.Replace(numbered("a"), "a 3", "edited", 1)
+	playAll(t, map[string]story{
+		"a line fewer":       {commit("new.go", "one\n\n\ntwo\n", "one\n\ntwo\n"), files{"new.go": stale, "a.txt": proven}},
+		"more lines touched": {commit("a.txt", edited, strings.ReplaceAll(edited, "a 1", "a  1")), files{"a.txt": stale}},
+		"no hook":            {commit("a.txt", edited, edited), files{"a.txt": proven}},
+	})
+}

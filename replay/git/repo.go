@@ -48,6 +48,8 @@ type state struct {
 	refs    map[string]*commit
 	stashes []stash
 	made    []*commit
+	// foreign holds the ids of the foreign commits that logs have shown.
+	foreign []string
 	// strayed says that some branch has moved and refs does not tell, so that the base's names are no guide.
 	strayed bool
 	// converts says that git was told to convert line endings.

@@ -21,6 +21,7 @@ func (r *run) show(args arguments) {
 		r.readLog(args)
 		r.readLostCommit()
 	}
+	r.readForeign(args)
 	r.readPatches()
 }
 
@@ -87,13 +88,14 @@ func (r *run) readLostCommit() {
 		}
 	}
 	r.correct(fix)
-	r.reviseHead(func(c *commit) { c.files = c.files.with(proven...) })
+	r.reviseHeadFiles(proven...)
 }
 
 func (r *run) log(args arguments) {
 	if len(args.paths) == 0 && (len(args.operands) == 0 || len(args.operands) == 1 && args.operand(0) == "HEAD") {
 		r.readLog(args)
 	}
+	r.readForeign(args)
 	r.readPatches()
 }
 

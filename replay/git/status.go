@@ -63,15 +63,11 @@ func (r *run) correct(c correction) {
 	if r.index = r.index.with(c.index...); len(c.head) == 0 {
 		return
 	}
-	files := r.headFiles().with(c.head...)
 	if r.head.stored || r.head.serial != 0 || r.head.unborn {
-		r.head, r.named = unknownCommit(r.head, files), nil
+		r.head, r.named = unknownCommit(r.head, r.headFiles().with(c.head...)), nil
 		return
 	}
-	first := r.head == r.first
-	if r.reviseHead(func(c *commit) { c.files = files }); first {
-		r.first = r.head
-	}
+	r.reviseHeadFiles(c.head...)
 }
 
 // checkItems returns the paths that were listed, and whether all of them could be read.
@@ -187,7 +183,7 @@ func (r *run) unchangedFrom(e entry) bool {
 		return false
 	}
 	have := r.disk.Read(r.abs(e.path))
-	if have.Doubt() == 0 && r.read(e.blob).Doubt() != 0 { // the work tree was seen since, so it is e that is wrong
+	if have.Doubt() == 0 && r.read(e.blob).Doubt() != 0 && !e.blob.presumed { // the work tree was seen since, so it is e that is wrong
 		return false
 	}
 	return r.matchesDisk(e) == yes || have.Known() == r.read(e.blob).Known() && !have.IsUnknown()

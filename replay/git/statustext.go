@@ -1,8 +1,6 @@
 package git
 
-import (
-	"strings"
-)
+import "strings"
 
 // listing is what git status printed.
 type listing struct {

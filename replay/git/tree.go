@@ -33,6 +33,8 @@ type blob struct {
 	loaded  bool
 	// guess, if set, is the blob that gives the content, in doubt.
 	guess *blob
+	// presumed says that the work tree was left in no doubt when this one was.
+	presumed bool
 	// fromDisk says that the content was taken from the replayed work tree.
 	fromDisk bool
 }
