@@ -27,6 +27,7 @@ func (r *Repo) Before(event *evidence.Event, disk world.Disk) ([]world.Effect, *
 	if run.worked && (event.Session != run.session || slices.ContainsFunc(event.Actions, isPrompt)) {
 		run.watched, run.worked = false, false
 		run.turns++
+		run.blurConflict()
 		run.named, run.dirty, run.staging = nil, nil, nil
 	}
 	run.carryOver(event)

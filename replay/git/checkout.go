@@ -12,6 +12,7 @@ const switchOptions = "-q --quiet -f --force --discard-changes -d --detach -t --
 func (r *run) checkout(args arguments) {
 	words := args.words()
 	switch {
+	case r.takeSide(args):
 	case args.has("--ours --theirs -2 -3 -p --patch -m --merge --conflict") && len(words) > 0 && (args.dashes || !r.isRevision(args.operand(0))):
 		spec, _ := r.pathspec(args.words())
 		r.doubtAmong(spec, r.dirtying())

@@ -36,7 +36,7 @@ func (r *run) commitVerb(args arguments) {
 	case succeeded == unsure:
 		r.perhaps(commit)
 	case rewritten:
-		r.index = r.index.with(r.reformatted(r.index)...)
+		r.index = r.index.with(r.reformatted(r.selected(pathspec{}, r.headFiles(), r.index))...)
 	}
 }
 
@@ -51,7 +51,7 @@ func (r *run) makeCommit(args arguments, spec pathspec, message string, receipt 
 		files = r.headFiles().with(r.selected(spec, r.headFiles(), r.index)...)
 	}
 	changed := r.countChanges(files)
-	if changed == 0 && !args.has("--amend --allow-empty") && receipt.id == "" && r.refuse() {
+	if changed == 0 && r.conflict == nil && !args.has("--amend --allow-empty") && receipt.id == "" && r.refuse() {
 		r.state = before
 		return
 	}
@@ -59,10 +59,13 @@ func (r *run) makeCommit(args arguments, spec pathspec, message string, receipt 
 	if args.has("--amend") {
 		parent = r.parent(r.head, 0)
 	}
-	if rewritten || stored == nil && parent != nil && r.miscounts(receipt, r.files(parent), files) {
-		doubted := r.reformatted(files)
-		files, r.index = files.with(doubted...), r.index.with(doubted...)
+	var doubted []entry
+	if rewritten {
+		doubted = r.reformatted(r.selected(pathspec{}, r.headFiles(), files))
+	} else if stored == nil && parent != nil && receipt.changed > 0 {
+		doubted = r.reformatted(r.miscounted(receipt, r.files(parent), files))
 	}
+	files, r.index = files.with(doubted...), r.index.with(doubted...)
 	if receipt.branch != "" {
 		r.nameBranch(receipt.branch, false)
 	}
@@ -119,7 +122,11 @@ func (r *run) commitHeldMore(files tree) tree {
 func (r *run) record(c *commit, amend bool) {
 	c.loaded, c.Time, c.branch, c.after, c.serial = true, r.now, r.branch, r.head, len(r.made)+1
 	r.made = append(slices.Clip(r.made), c)
+	if r.conflict != nil {
+		c.second, c.Message, r.conflict = r.conflict.second, cmp.Or(c.Message, r.conflict.message), nil
+	}
 	if amend {
+		c.second = r.parent(r.head, 1)
 		c.Message = cmp.Or(c.Message, r.head.Message)
 		if c.after = r.parent(r.head, 0); r.head.serial != 0 {
 			c.after, c.serial = r.head.after, r.head.serial
@@ -186,7 +193,7 @@ func (r *run) identify(stored *commit, believed tree, amend bool) {
 		r.index = actual
 	}
 	r.moveHead(stored)
-	r.named, r.watched = r.event, true
+	r.named, r.watched, r.conflict = r.event, true, nil
 }
 
 // message is the commit's message as git stores it, or "" if it is not known.

@@ -33,8 +33,14 @@ var (
 		"stash", "stash", "stash -u", "stash -k", "stash push -- PATH", "stash pop", "stash pop", "stash apply", "stash pop --index", "stash drop",
 		"mv PATH PATH", "mv PATH src", "mv src/deep deeper", "rm PATH", "rm -f PATH", "rm --cached PATH", "rm -rf src",
 		"merge BRANCH", "merge --no-ff BRANCH", "merge --abort", "cherry-pick BRANCH", "revert --no-edit HEAD", "rebase BRANCH", "rebase --abort", "branch BRANCH",
+		"merge --squash BRANCH", "checkout --theirs PATH", "checkout --ours PATH", "cherry-pick --abort",
 		"status", "status --short", "status -sb", "status --porcelain -uall", "-C src status -s", "diff", "diff --cached", "diff HEAD", "diff --stat", "diff -- PATH",
-		"log --oneline -3", "log -1", "rev-parse HEAD", "show", "show HEAD:PATH", "ls-files",
+		"log --oneline -3", "log -1", "rev-parse HEAD", "show", "log -p -2", "log --stat -3", "show HEAD:PATH", "ls-files",
+	}
+	// branchingVerbs get half of the histories far enough for merges to matter.
+	branchingVerbs = []string{
+		"commit -am MESSAGE", "commit -am MESSAGE", "commit -qam MESSAGE", "add -A", "checkout -b topic", "checkout main", "checkout topic",
+		"merge main", "merge topic", "rebase BRANCH", "cherry-pick BRANCH", "revert --no-edit HEAD~1", "merge --abort", "stash", "stash pop",
 	}
 )
 
@@ -105,6 +111,9 @@ func (h *history) step(number uint64) {
 	switch roll := h.rng.IntN(100); {
 	case roll < 27:
 		content := h.content()
+		if old, err := os.ReadFile(h.real.Path(path)); err == nil && roll < 15 {
+			content = strings.Replace(string(old), fmt.Sprintf("line %d\n", h.rng.IntN(12)), h.pick("", "\n", fmt.Sprintln("step", number)), 1)
+		}
 		h.real.Write(path, content)
 		h.everywhere("write "+path, world.Write{Path: at, Text: text.Exact(content)})
 	case roll < 30:
@@ -115,7 +124,11 @@ func (h *history) step(number uint64) {
 			h.everywhere("read "+path, world.Observe{Path: at, Fact: evidence.WholeView(string(content), 0)})
 		}
 	default:
-		args := strings.Fields(h.pick(someVerbs...))
+		verbs := someVerbs
+		if h.seed%2 == 0 && roll < 80 {
+			verbs = branchingVerbs
+		}
+		args := strings.Fields(h.pick(verbs...))
 		for i := range args {
 			args[i] = strings.NewReplacer("PATH", h.pick(somePaths...), "BRANCH", h.pick("main", "main", "topic"), "MESSAGE", fmt.Sprint("Step ", len(h.log))).Replace(args[i])
 		}

@@ -19,7 +19,10 @@ func (r *run) moveHead(to *commit) {
 func (r *run) changeBranch(name string) {
 	if r.branch != "" {
 		r.setRef(r.branch, r.head)
+	} else if r.unnamed() {
+		r.setRef(firstBranch, r.head)
 	}
+	r.blurConflict()
 	r.setRef("-", r.head)
 	r.previous, r.branch = r.branch, name
 	if r.movedAt = max(r.movedAt, 1); !r.logged() {
@@ -115,9 +118,7 @@ func (r *run) nameAncestors(shown []shownCommit) {
 			return
 		}
 		if i > 0 && r.made[c.serial-1].id == "" {
-			named := *r.made[c.serial-1]
-			named.id = shown[i].id
-			r.made = append(r.made[:c.serial-1:c.serial-1], append([]*commit{&named}, r.made[c.serial:]...)...)
+			r.reviseMade(c.serial, func(c *commit) { c.id = shown[i].id })
 		}
 		c = c.after
 	}

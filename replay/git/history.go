@@ -25,8 +25,10 @@ type commit struct {
 	after *commit
 	// unborn stands for the place before a repository's first commit.
 	unborn bool
-	// merged says that it has a second parent, which the model does not keep.
-	merged bool
+	// second is the other parent of a merge that the records made.
+	second *commit
+	// rebased says that a later commit has taken its place.
+	rebased bool
 }
 
 func unknownCommit(after *commit, files tree) *commit {
@@ -74,6 +76,8 @@ func (l *library) parent(c *commit, n int) *commit {
 		return l.commit(c.Parents[n])
 	case c.serial != 0 && n == 0 && !c.after.unborn:
 		return c.after
+	case n == 1:
+		return c.second
 	}
 	return nil
 }
@@ -83,7 +87,7 @@ func (l *library) ancestry(c *commit) []*commit {
 	const limit = 2000
 	found, seen := []*commit{c}, map[*commit]bool{c: true}
 	for i := 0; i < len(found) && len(found) < limit; i++ {
-		for n := range max(len(found[i].Parents), 1) {
+		for n := range max(len(found[i].Parents), 2) {
 			if parent := l.parent(found[i], n); parent != nil && !seen[parent] {
 				found, seen[parent] = append(found, parent), true
 			}
@@ -103,7 +107,7 @@ func (l *library) descends(c, ancestor *commit) bool {
 		if seen[at] = true; at.is(ancestor) {
 			return true
 		}
-		for n := 0; n < max(len(at.Parents), 1) && (!at.stored || ancestor.stored && at.Time >= ancestor.Time); n++ {
+		for n := 0; n < max(len(at.Parents), 2) && (!at.stored || ancestor.stored && at.Time >= ancestor.Time); n++ {
 			queue = append(queue, l.parent(at, n))
 		}
 	}
@@ -205,8 +209,14 @@ func (r *run) lookUp(name string) (found *commit, guess bool) {
 	if r.main && !r.strayed {
 		found, _ = r.split(r.tip(name), r.now)
 	}
-	return found, true
+	first := r.refs[firstBranch]
+	wasFirst := found != nil && first != nil && found.is(first) && r.base.Names["refs/heads/"+name] == r.defaultTip().id
+	return found, !wasFirst || r.printed("Your branch is behind", "Your branch is ahead", "Your branch and")
 }
+
+// firstBranch is the ref that stands for the branch on which the records began, if none gave its name.
+// It is taken for the base's default branch if that was at the same commit.
+const firstBranch = "(first)"
 
 // minShownID is the length of the shortest id that git prints by default.
 const minShownID = 7
@@ -250,6 +260,13 @@ func (r *run) reviseHead(revise func(*commit)) {
 		r.made = slices.Clone(r.made)
 		r.made[revised.serial-1] = r.head
 	}
+}
+
+func (r *run) reviseMade(serial int, revise func(*commit)) {
+	revised := *r.made[serial-1]
+	revise(&revised)
+	r.made = slices.Clone(r.made)
+	r.made[serial-1] = &revised
 }
 
 func (r *run) reviseHeadFiles(entries ...entry) {

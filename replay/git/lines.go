@@ -122,3 +122,14 @@ func mergeText(base, ours, theirs string) (string, bool) {
 	}
 	return merged.String(), true
 }
+
+// netLines is how many more times after holds each line than before does, spacing aside.
+func netLines(before, after string) map[string]int {
+	net := countLines(after)
+	for line, count := range countLines(before) {
+		if net[line] -= count; net[line] == 0 {
+			delete(net, line)
+		}
+	}
+	return net
+}

@@ -74,7 +74,9 @@ func (r *run) perhaps(change func()) {
 			r.reply.Effects[i] = world.Maybe{Effect: r.reply.Effects[i]}
 		}
 	}
-	r.staging = before.staging
+	if r.staging = before.staging; r.conflict != before.conflict {
+		r.conflict = unknownConflict()
+	}
 	if r.index = r.either(before.index, r.index); !r.head.is(before.head) {
 		r.head, r.named = unknownCommit(before.head, r.either(r.files(before.head), r.headFiles())), nil
 	}

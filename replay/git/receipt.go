@@ -31,37 +31,39 @@ type receipt struct {
 	created                    []entry
 }
 
-// miscounts reports whether the lines that git counted cannot be those of the changes from parent to files.
+// miscounted gives the changed files, if the lines that git counted cannot be those of their changes.
 // A hook that rewrites files in silence leaves no other trace.
-func (r *run) miscounts(shown receipt, parent, files tree) bool {
-	var changed, growth, fewest, most int
+func (r *run) miscounted(shown receipt, parent, files tree) (counted []entry) {
+	var growth, fewest, most int
 	var creates, removes bool
 	partial := parent.open()
 	for old, fresh := range r.changes(parent, files) {
 		if slices.ContainsFunc(shown.created, func(e entry) bool { return e.path == old.path }) {
 			old = entry{path: old.path}
 		}
-		before, oldCounted := r.counted(old)
-		after, freshCounted := r.counted(fresh)
-		if !oldCounted || !freshCounted || strings.Contains(before+after, "\r") {
+		v, plain := r.texts(old, fresh)
+		if !plain {
 			partial = true
 			continue
 		}
-		low, high := insertionBounds(before, after)
-		changed, growth, fewest, most = changed+1, growth+lineCount(after)-lineCount(before), fewest+low, most+high
+		before, after := v[0], v[1]
+		low, _ := insertionBounds(withoutCR(before), withoutCR(after)) // git may convert line endings, or not
+		_, high := insertionBounds(before, after)
+		counted, growth, fewest, most = append(counted, fresh), growth+lineCount(after)-lineCount(before), fewest+low, most+high
 		creates, removes = creates || old.blob == nil, removes || fresh.blob == nil
 	}
-	if shown.changed == 0 || shown.changed > changed || partial && shown.changed != changed {
-		return false
-	}
+	complete := shown.changed == len(counted) || !partial && shown.changed < len(counted)
 	mayRename := creates && removes
-	return shown.inserted-shown.deleted != growth || !mayRename && (shown.inserted < fewest || shown.inserted > most)
+	if complete && (shown.inserted-shown.deleted != growth || !mayRename && (shown.inserted < fewest || shown.inserted > most)) {
+		return counted
+	}
+	return nil
 }
 
 // reformatted casts doubt on the files that a commit hook was given, and returns their entries with that doubt.
-func (r *run) reformatted(files tree) []entry {
+func (r *run) reformatted(given []entry) []entry {
 	var doubted []entry
-	for _, e := range r.changes(r.headFiles(), files) {
+	for _, e := range given {
 		if e.blob != nil && e.blob != unknownFile {
 			r.emit(world.Doubt{Path: r.abs(e.path), Why: text.Formatter, KeepsForm: true})
 			e.blob = &blob{content: r.read(e.blob).Doubted(text.Formatter), loaded: true, fromDisk: true}

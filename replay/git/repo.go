@@ -50,6 +50,8 @@ type state struct {
 	made    []*commit
 	// foreign holds the ids of the foreign commits that logs have shown.
 	foreign []string
+	// conflict is the merge or pick that waits to be resolved, if any.
+	conflict *conflict
 	// strayed says that some branch has moved and refs does not tell, so that the base's names are no guide.
 	strayed bool
 	// converts says that git was told to convert line endings.

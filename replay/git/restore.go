@@ -11,6 +11,7 @@ func (r *run) restore(args arguments) {
 	how := restoring{index: args.has("-S --staged"), prune: true}
 	how.disk = args.has("-W --worktree") || !how.index
 	switch sources := args.values("-s --source"); {
+	case r.takeSide(args):
 	case !args.only("-s --source -S --staged -W --worktree -q --quiet"):
 		spec, _ := r.pathspec(args.words())
 		if r.index = allBlurred(r.index); how.disk {
@@ -139,6 +140,7 @@ func (r *run) resetTo(revision world.Arg, args arguments) {
 	case !args.has("--soft"):
 		r.index = r.files(target)
 	}
+	r.conflict = nil
 	if r.setRef("ORIG_HEAD", r.head); target != r.head {
 		r.moveHead(target)
 	}

@@ -71,7 +71,7 @@ func (r *Repo) lost() ([]*commit, map[int]int) {
 	var lost []*commit
 	places := map[int]int{}
 	for _, c := range r.states[0].made {
-		if r.commit(c.id) == nil {
+		if r.commit(c.id) == nil && !c.rebased {
 			places[c.serial] = len(lost)
 			lost = append(lost, c)
 		}

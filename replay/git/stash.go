@@ -45,6 +45,7 @@ func (r *run) stash(args arguments) {
 	default:
 		change = func() { r.stashes = nil; r.giveUp() }
 	}
+	r.blurConflict()
 	switch succeeded := r.succeeded(); {
 	case hasWord("pop apply", action) && succeeded != yes:
 		r.failedToApply(change)

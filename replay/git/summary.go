@@ -109,15 +109,23 @@ func (r *run) readSummary(c comparison, args arguments) {
 	}
 }
 
-// counted is an entry's text as a summary counts it, if that is certain. An absent file is empty.
-func (r *run) counted(e entry) (string, bool) {
-	data, exact := r.read(e.blob).Exact()
-	return data, !e.maybe && (e.blob == nil || exact && strings.IndexByte(data, 0) < 0 && r.conversionOf(e.path) != filtered)
+// texts gives the entries' content, if all of it is proven text that git compares by lines. An absent file is empty.
+func (r *run) texts(entries ...entry) ([]string, bool) {
+	texts := make([]string, len(entries))
+	for i, e := range entries {
+		data, exact := r.read(e.blob).Exact()
+		if e.maybe || e.blob != nil && (!exact || strings.Contains(data, "\x00") || r.conversionOf(e.path) == filtered) {
+			return nil, false
+		}
+		texts[i] = data
+	}
+	return texts, true
 }
 
 // growth is how many more lines fresh has than old.
 func (r *run) growth(old, fresh entry) (int, bool) {
-	before, oldCounted := r.counted(old)
-	after, freshCounted := r.counted(fresh)
-	return lineCount(after) - lineCount(before), oldCounted && freshCounted
+	if v, plain := r.texts(old, fresh); plain {
+		return lineCount(v[1]) - lineCount(v[0]), true
+	}
+	return 0, false
 }
