@@ -16,7 +16,7 @@ func (r *run) apply(args arguments) {
 	if args.has("--check --stat --numstat --summary") && !args.has("--apply") || succeeded == no && !args.has(salvaging) {
 		return
 	}
-	diff := r.patchText(args)
+	diff := r.vouchFor(r.patchText(args), args.has("-R --reverse"))
 	data, whole := diff.Whole()
 	strip, err := strconv.Atoi(cmp.Or(args.value("-p"), "1"))
 	if args.has("--cached") || !whole || err != nil {

@@ -147,6 +147,9 @@ func (r *run) noteHead(head evidence.Head) {
 		return
 	}
 	r.catchUp()
+	if head.Commit == "" && r.mayCheckOut(head.Branch) { // some recorders note the branch that the command ends on
+		return
+	}
 	if head.Branch != "" && head.Branch != "HEAD" && (head.Branch != r.noted || head.Commit != "") {
 		r.noted = head.Branch
 		r.nameBranch(head.Branch, head.Commit == "")
@@ -155,4 +158,9 @@ func (r *run) noteHead(head evidence.Head) {
 		r.nameHead(shownCommit{id: head.Commit})
 		r.worked = false
 	}
+}
+
+func (r *run) mayCheckOut(branch string) bool {
+	found, _ := r.siblings(verbIs("checkout switch"))
+	return branch != r.branch && !r.unnamed() && slices.ContainsFunc(found, func(s sibling) bool { return slices.Contains(strings.Fields(s.args), branch) })
 }

@@ -221,7 +221,11 @@ func (r *run) carry(target tree, cause world.Cause) {
 
 // putKeepingDoubt writes a file that git may have left alone instead, so that doubts about it still hold.
 func (r *run) putKeepingDoubt(e entry, cause world.Cause) {
-	if why := r.lastingDoubt(e.path); why != 0 {
+	why := r.lastingDoubt(e.path)
+	if e.maybe {
+		why |= text.GitOperation
+	}
+	if why != 0 {
 		e.blob = blobOf(r.read(e.blob).Doubted(why))
 	}
 	e.maybe = e.maybe && r.disk.Stat(r.abs(e.path)).Kind != world.File

@@ -45,7 +45,9 @@ func (r *run) makeCommit(args arguments, spec pathspec, message string, receipt 
 	if args.has("-a --all") || len(args.words()) > 0 {
 		r.stage(spec, arguments{options: []option{{name: "-u"}}})
 	}
-	r.confirmCreated(receipt.created)
+	if r.confirmCreated(receipt.created); !args.has("--amend") {
+		r.confirmLacking(receipt.created)
+	}
 	files := r.index
 	if len(args.words()) > 0 && !args.has("-i --include") {
 		files = r.headFiles().with(r.selected(spec, r.headFiles(), r.index)...)
@@ -163,6 +165,9 @@ func (r *run) storedCommit(id, message string) *commit {
 func (r *run) identify(stored *commit, believed tree, amend bool) {
 	if r.head == r.first && len(stored.Parents) == 1 && !amend {
 		r.learnStart([]shownCommit{{id: stored.Parents[0]}})
+	}
+	if parent := r.parent(stored, 0); parent != nil && !amend && r.watched && r.head.serial != 0 && r.head.id == "" && parent.Time+second > r.head.Time {
+		r.reviseHead(func(c *commit) { c.id = parent.id })
 	}
 	actual := r.files(stored)
 	lost := believed.open() && r.lastStored().stored

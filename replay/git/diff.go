@@ -27,7 +27,7 @@ type comparison struct {
 }
 
 func (r *run) diff(args arguments) {
-	if !r.call.Output.Recorded || !args.only(plainDiff+" "+summaries) || args.has("--color") && args.value("--color") != "never" {
+	if !args.only(plainDiff+" "+summaries) || args.has("--color") && args.value("--color") != "never" {
 		return
 	}
 	words := args.words()
@@ -46,6 +46,10 @@ func (r *run) diff(args arguments) {
 	var understood bool
 	if c.spec, understood = r.pathspec(words); !understood {
 		r.readPatches()
+		return
+	}
+	if !r.call.Output.Recorded {
+		r.saveDiff(c, args)
 		return
 	}
 	if args.has(summaries) && !c.toIndex {

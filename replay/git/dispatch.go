@@ -37,6 +37,9 @@ func (r *Repo) Run(call world.Call, disk world.Disk) (world.Reply, world.Git) {
 		run.staging = nil
 	}
 	run.perform(verb, parseArguments(line.args, verb.valued))
+	if line.verb != "clean" {
+		run.pruneFolders()
+	}
 	if run.unnamed() && verb.writes && !run.head.is(before.head) {
 		run.strayed = true // a branch whose name is not known has moved
 	}

@@ -174,7 +174,8 @@ func (r *run) arriveAt(target *commit, sinceLastEvent bool) {
 		case fresh.blob == unknownFile:
 			r.doubt(old.path, text.GitOperation)
 		case r.matchesDisk(fresh) != yes:
-			if r.arriveFile(old, fresh, sinceLastEvent, lost); !r.untouched(old) { // its changes may be staged
+			unseen := r.leftovers && r.disk.Stat(r.abs(old.path)).Kind == world.Unknown
+			if r.arriveFile(old, fresh, sinceLastEvent, lost); unseen || !r.untouched(old) { // its changes may be staged
 				staged = append(staged, blurred(fresh))
 			}
 		}

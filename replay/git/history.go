@@ -256,6 +256,11 @@ func (r *run) reviseHead(revise func(*commit)) {
 	if revise(&revised); r.head == r.first {
 		r.first = &revised
 	}
+	for name, c := range r.refs {
+		if c == r.head {
+			r.setRef(name, &revised)
+		}
+	}
 	if r.head = &revised; revised.serial != 0 {
 		r.made = slices.Clone(r.made)
 		r.made[revised.serial-1] = r.head

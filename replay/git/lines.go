@@ -37,7 +37,9 @@ func lineChanges(before, after string) map[string]int {
 	removed, added := text.Differing(before, after)
 	changes := countLines(added)
 	for line, count := range countLines(removed) {
-		changes[line] -= count
+		if changes[line] -= count; changes[line] == 0 {
+			delete(changes, line)
+		}
 	}
 	return changes
 }
@@ -121,15 +123,4 @@ func mergeText(base, ours, theirs string) (string, bool) {
 		from = to
 	}
 	return merged.String(), true
-}
-
-// netLines is how many more times after holds each line than before does, spacing aside.
-func netLines(before, after string) map[string]int {
-	net := countLines(after)
-	for line, count := range countLines(before) {
-		if net[line] -= count; net[line] == 0 {
-			delete(net, line)
-		}
-	}
-	return net
 }

@@ -115,7 +115,7 @@ func (r *run) lastingDoubt(path string) text.Doubt {
 	switch {
 	case !r.leftovers:
 		return why &^ text.GitOperation
-	case r.disk.Stat(r.abs(path)).Kind == world.Unknown:
+	case r.disk.Read(r.abs(path)).IsUnknown():
 		return text.GitOperation
 	}
 	return why

@@ -3,6 +3,7 @@ package git
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -44,6 +45,20 @@ func (r *run) printed(prefixes ...string) bool {
 			if strings.HasPrefix(stretch, prefix) || strings.Contains(stretch, "\n"+prefix) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// slippedThrough reports whether the event's output has a line that only this call can have printed, even past a filter.
+func (r *run) slippedThrough(prints func(sibling) bool, isSign func(line string) bool) bool {
+	if found, _ := r.siblings(prints); len(found) != 1 || r.call.Maybe {
+		return false
+	}
+	for _, action := range r.event.Actions {
+		command, _ := action.(evidence.Run)
+		if slices.ContainsFunc(strings.Split(command.Output.Text+command.Output.Tail, "\n"), isSign) {
+			return true
 		}
 	}
 	return false

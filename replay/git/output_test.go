@@ -318,3 +318,35 @@ func TestCountsBetrayASilentHook(t *testing.T) {
 		"no hook":            {commit("a.txt", edited, edited), files{"a.txt": proven}},
 	})
 }
+
+func TestASavedDiffIsAppliedAgain(t *testing.T) {
+	edited := strings.Replace(numbered("a"), "a 3\n", "edited\n\n\n", 1) + "no line break"
+	saveAndApply := func(between func(*model)) func(*model) {
+		return func(m *model) {
+			m.write("a.txt", edited)
+			patch, _ := m.real.Try("diff")
+			m.real.Write("work.log", patch)
+			m.event(evidence.Run{Script: "git diff > work.log"})
+			m.disk.Apply(world.Write{Path: root + "/work.log", Text: m.call(m.callOf("diff")).Stdout})
+			m.git("checkout -- .")
+			between(m)
+			m.git("apply work.log")
+		}
+	}
+	playAll(t, map[string]story{
+		"onto the same text": {saveAndApply(func(*model) {}), files{"a.txt": proven, "b.txt": proven, "work.log": stale}},
+		"onto other text": {saveAndApply(func(m *model) {
+			m.write("a.txt", strings.Replace(numbered("a"), "a 10\n", "", 1))
+		}), files{"a.txt": stale, "b.txt": proven}},
+	})
+}
+
+func TestLsFilesFeedsAPipe(t *testing.T) {
+	m := started(t)
+	m.told = exitOnly
+	m.git("mv b.txt src")
+	want, _ := m.real.Try("ls-files", "*.txt")
+	if got, exact := m.git("ls-files *.txt").Stdout.Exact(); !exact || got != want {
+		t.Errorf("it printed %q (exact: %v), want %q", got, exact, want)
+	}
+}

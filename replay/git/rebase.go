@@ -16,7 +16,7 @@ func (r *run) rebase(args arguments) {
 	}
 	r.setRef("ORIG_HEAD", r.head)
 	onto := r.certain(args.operand(0))
-	rebased := mine && strings.Contains(r.call.Output.Text, "Successfully rebased") // after a progress line
+	rebased := mine && saysRebased(r.call.Output.Text) || r.slippedThrough(verbIs("rebase"), saysRebased)
 	clean := !strings.Contains(r.call.Output.Text, "utostash")
 	plain := onto != nil && len(args.operands) == 1 && args.only("-q --quiet") && r.succeeded() == yes && clean
 	if plain && (r.call.Exit.Known || rebased) && r.rebaseOnto(onto) {
@@ -31,6 +31,11 @@ func (r *run) rebase(args arguments) {
 			r.dirty = map[string]bool{}
 		}
 	}
+}
+
+// saysRebased looks anywhere in a line, since a progress message may come first.
+func saysRebased(output string) bool {
+	return strings.Contains(output, "Successfully rebased and updated")
 }
 
 // rebaseOnto reports false, and does nothing, if the rebase cannot be followed.
@@ -95,7 +100,7 @@ func (r *run) mayRepeat(c, other *commit) bool {
 	for old, fresh := range r.changes(r.files(r.parent(c, 0)), r.files(c)) {
 		otherOld, otherFresh := before.at(old.path), r.files(other).at(old.path)
 		v, plain := r.texts(old, fresh, otherOld, otherFresh)
-		if r.same(old, fresh) == no && r.same(otherOld, otherFresh) == yes || plain && !maps.Equal(netLines(v[0], v[1]), netLines(v[2], v[3])) {
+		if r.same(old, fresh) == no && r.same(otherOld, otherFresh) == yes || plain && !maps.Equal(lineChanges(v[0], v[1]), lineChanges(v[2], v[3])) {
 			return false
 		}
 	}

@@ -146,3 +146,14 @@ func (r *run) confirmCreated(created []entry) {
 	}
 	r.index = r.index.with(created...)
 }
+
+// confirmLacking takes in that HEAD does not have the files that a commit on top of it adds.
+func (r *run) confirmLacking(created []entry) {
+	var lacking []entry
+	for _, e := range created {
+		if !r.head.stored && r.headFiles().at(e.path).maybe {
+			lacking = append(lacking, entry{path: e.path})
+		}
+	}
+	r.reviseHeadFiles(lacking...)
+}

@@ -52,6 +52,8 @@ type state struct {
 	foreign []string
 	// conflict is the merge or pick that waits to be resolved, if any.
 	conflict *conflict
+	// saved holds the diffs that went to files.
+	saved []savedDiff
 	// strayed says that some branch has moved and refs does not tell, so that the base's names are no guide.
 	strayed bool
 	// converts says that git was told to convert line endings.

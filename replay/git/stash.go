@@ -17,6 +17,8 @@ type stash struct {
 	// unsure holds the files that may have been either put away or left alone.
 	unsure       []entry
 	hasUntracked bool
+	// maybe says that there may have been nothing to put away, and so no entry.
+	maybe bool
 	// leftovers is the state's, from before.
 	leftovers bool
 }
@@ -52,6 +54,10 @@ func (r *run) stash(args arguments) {
 	case !r.call.Exit.Known && strings.Contains(r.call.Output.Text, ": needs merge"):
 	case succeeded == yes:
 		change()
+		if r.ownsShape(printsStatus) {
+			r.catchUp()
+			r.status(arguments{})
+		}
 	case succeeded == unsure:
 		r.perhaps(change)
 	}
@@ -106,6 +112,8 @@ func (r *run) pushStash(args arguments) {
 	}
 	r.index = r.index.with(r.selected(spec, r.index, target)...)
 	if len(saved.changed)+len(saved.untracked)+len(saved.unsure) > 0 || r.index.open() || r.printed("Saved working") {
+		differs := func(e entry) bool { return r.same(e, saved.head.at(e.path)) == no }
+		saved.maybe = len(saved.untracked) == 0 && !slices.ContainsFunc(saved.changed, differs) && !r.printed("Saved working")
 		r.stashes = append([]stash{saved}, r.stashes...)
 	}
 }
@@ -120,6 +128,9 @@ func (r *run) putAwayTracked(saved *stash, spec pathspec, target tree) {
 			continue
 		}
 		e := r.onDisk(indexed.path)
+		if e.blob == nil && committed.blob == nil { // git sees no change from HEAD, and saves what is staged
+			e = indexed
+		}
 		if back := target.at(e.path); back.maybe || indexed.maybe {
 			saved.unsure = append(saved.unsure, e)
 			r.doubt(e.path, r.dirtying())
@@ -136,7 +147,8 @@ func (r *run) takeStash(action string, args arguments) {
 	if len(args.operands) > 0 {
 		n, err = strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(args.operand(0), "stash@{"), "}"))
 	}
-	if err != nil || n < 0 || n >= len(r.stashes) {
+	misnumbered := len(r.stashes) > 1 && slices.ContainsFunc(r.stashes[:max(0, min(n+1, len(r.stashes)-1))], func(s stash) bool { return s.maybe })
+	if err != nil || n < 0 || n >= len(r.stashes) || misnumbered {
 		if r.printed("No stash entries") {
 			return
 		}
@@ -172,11 +184,12 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 		switch {
 		case (r.same(old, e) == yes || r.same(ours, e) == yes) && !withIndex:
 		case r.same(old, ours) != yes:
-			r.doubt(e.path, r.dirtying()|text.Superseded)
-			if r.mayAppear([]entry{e}); e.blob != nil {
-				r.emit(world.Fragment{Path: r.abs(e.path), Text: r.read(e.blob)})
+			if merged, ok := r.mergeFile(old, ours, e); ok && !withIndex && r.matchesDisk(ours) == yes {
+				r.put(merged, world.Shelve)
+			} else {
+				r.mayClash(e)
+				staged = append(staged, blurred(ours))
 			}
-			staged = append(staged, blurred(ours))
 		case withIndex:
 			r.put(e, world.Shelve)
 			staged = append(staged, saved.index.at(e.path))
@@ -197,6 +210,15 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 	}
 	r.index = r.index.with(staged...)
 	return true
+}
+
+// mayClash covers a stashed file that git has to merge with other changes.
+func (r *run) mayClash(e entry) {
+	why := r.dirtying() | text.Superseded
+	r.doubt(e.path, why)
+	if r.mayAppear([]entry{e}); e.blob != nil {
+		r.emit(world.Fragment{Path: r.abs(e.path), Text: r.read(e.blob)})
+	}
 }
 
 // mayAppear covers files that git may have written where there was none.

@@ -20,7 +20,9 @@ func (r *run) status(args arguments) {
 		return
 	}
 	short := porcelain || args.has("-s --short")
-	mine, all := r.owns(func(s sibling) bool { return s.verb == "status" && short == asksForShort(s.args) })
+	mine, all := r.owns(func(s sibling) bool {
+		return s.verb == "status" && short == asksForShort(s.args) || !short && printsStatus(s)
+	})
 	if !mine {
 		return
 	}
@@ -30,7 +32,7 @@ func (r *run) status(args arguments) {
 		if found, mine = parseLongStatus(head); !mine {
 			return
 		}
-		all = all || found.whole && !r.call.Output.Cut && !r.filtered("status")
+		all = all || found.whole && !r.call.Output.Cut && !r.filtered(r.verb)
 	}
 	if found.branch != "" {
 		r.nameBranch(found.branch, true)
@@ -44,6 +46,12 @@ func (r *run) status(args arguments) {
 			r.dirty = listed
 		}
 	}
+}
+
+// printsStatus picks the commands that end by printing a long status.
+func printsStatus(s sibling) bool {
+	words := strings.Fields(s.args)
+	return s.verb == "stash" && (slices.Contains(words, "pop") || slices.Contains(words, "apply")) && !slices.Contains(words, "-q") && !slices.Contains(words, "--quiet")
 }
 
 func asksForShort(args string) bool {
@@ -89,7 +97,11 @@ func (r *run) checkItems(items []item, fromTop bool) (listed map[string]bool, re
 		case folder && r.disk.Stat(r.abs(path)).Kind <= world.Absent:
 			r.emit(world.Maybe{Effect: world.MakeFolder{Path: r.abs(path)}})
 		case folder && it.index == '?':
-			c.index = append(c.index, r.untrackedBelow(path)...)
+			gone := r.untrackedBelow(path)
+			c.index = append(c.index, gone...)
+			if !slices.ContainsFunc(items, func(other item) bool { return other.index == 'D' || other.index == 'R' }) {
+				c.head = append(c.head, slices.DeleteFunc(gone, func(e entry) bool { return !r.headFiles().at(e.path).maybe })...)
+			}
 		case folder || it.index == '!' || r.index.at(path).mode == gitobj.Submodule:
 		case it.index == '?':
 			if r.exists(path); r.index.at(path).blob != nil {
@@ -265,27 +277,3 @@ func (r *run) checkClean(committed, indexed entry, c *correction) {
 
 // headHolds reports whether a commit by hand would have been noticed.
 func (r *run) headHolds() bool { return r.watched || r.logged() || len(r.upcoming) > 0 }
-
-func (r *run) lsFiles(args arguments) {
-	if _, all := r.owns(verbIs("ls-files")); !all || !r.call.Alone || !args.only("-c --cached -o --others --exclude-standard -m --modified") {
-		return
-	}
-	var tracked []entry
-	for line := range r.outputLines() {
-		switch path, ok := r.printedPath(line, false); {
-		case !ok || strings.HasSuffix(line, "/") || r.disk.Stat(r.abs(path)).Kind == world.Folder:
-		case args.only("-m --modified") && len(args.options) > 0:
-			if r.unchangedFrom(r.index.at(path)) {
-				r.doubt(path, text.Superseded)
-			}
-		default:
-			if r.disk.Stat(r.abs(path)).Kind == world.Unknown {
-				r.exists(path)
-			}
-			if e := r.index.at(path); e.present() != yes && args.only("-c --cached") {
-				tracked = append(tracked, entry{path: path, mode: gitobj.Regular, blob: blobOf(r.read(e.blob))})
-			}
-		}
-	}
-	r.index = r.index.with(tracked...)
-}

@@ -47,21 +47,21 @@ func (r *run) combine(base, ours, theirs tree) (tree, bool) {
 		case mine.blob == nil || fresh.blob == nil || mine.maybe || fresh.maybe: // git may have found a rename
 			return tree{}, false
 		default:
-			merged = append(merged, r.mergeFile(old, mine, fresh))
+			both, _ := r.mergeFile(old, mine, fresh)
+			merged = append(merged, both)
 		}
 	}
 	return ours.with(merged...), base.rest == theirs.rest
 }
 
-func (r *run) mergeFile(base, ours, theirs entry) entry {
-	v, plain := r.texts(base, ours, theirs)
-	if !plain || !base.mode.IsFile() || ours.mode != base.mode || theirs.mode != base.mode {
-		return r.unmerged(ours)
+// mergeFile joins two versions of a file. If they cannot be joined, it gives ours in doubt.
+func (r *run) mergeFile(base, ours, theirs entry) (entry, bool) {
+	if v, plain := r.texts(base, ours, theirs); plain && base.mode.IsFile() && ours.mode == base.mode && theirs.mode == base.mode {
+		if merged, ok := mergeText(v[0], v[1], v[2]); ok {
+			return entry{path: ours.path, mode: ours.mode, blob: blobOf(text.Exact(merged))}, true
+		}
 	}
-	if merged, ok := mergeText(v[0], v[1], v[2]); ok {
-		return entry{path: ours.path, mode: ours.mode, blob: blobOf(text.Exact(merged))}
-	}
-	return r.unmerged(ours)
+	return r.unmerged(ours), false
 }
 
 func (r *run) unmerged(e entry) entry {

@@ -20,7 +20,7 @@ func (r *run) rewrite(arguments) {
 func (r *run) unknownMerge(args arguments) {
 	why := text.GitOperation
 	finished := r.succeeded() == yes && (r.call.Exit.Known ||
-		r.printed("Successfully rebased", "Fast-forward", "Merge made by") || r.verb != "rebase" && r.printedReceipt())
+		r.printed("Successfully rebased", "Fast-forward", "Merge made by") || r.verb != "rebase" && r.printedReceipt()) || r.printedTotal(args)
 	if !finished || args.has("--squash --no-commit --autostash --continue --skip -i --interactive") || r.verb != "merge" && args.has("-n") {
 		why = r.dirtying()
 	}
@@ -48,6 +48,13 @@ func (r *run) unknownMerge(args arguments) {
 func (r *run) printedReceipt() bool {
 	_, ok := r.receipt("")
 	return ok && !r.printed("CONFLICT ", "hint: ")
+}
+
+// printedTotal looks for the last line of a merge or a single pick, which a conflict never prints.
+func (r *run) printedTotal(args arguments) bool {
+	printsTotal := func(s sibling) bool { return printsSummaries(s) || hasWord("commit cherry-pick revert rebase", s.verb) }
+	single := len(args.operands) == 1 && !strings.Contains(args.operand(0), "..")
+	return (single || hasWord("merge pull", r.verb)) && r.verb != "rebase" && r.slippedThrough(printsTotal, totalLine().MatchString)
 }
 
 // listCreated notes the files that a merge's summary says it added or deleted.

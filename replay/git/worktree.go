@@ -129,6 +129,23 @@ func (r *run) put(e entry, cause world.Cause) {
 	}
 }
 
+// pruneFolders removes the folders that git has just emptied, as git does.
+func (r *run) pruneFolders() {
+	for _, effect := range r.reply.Effects {
+		removed, ok := effect.(world.Remove)
+		if !ok || r.index.open() {
+			continue
+		}
+		for folder := removed.Path.Dir(); r.top.Contains(folder) && !folder.Contains(r.dir) && !folder.Contains(r.root); folder = folder.Dir() {
+			r.catchUp()
+			if names, _ := r.disk.List(folder); len(names) > 0 || r.disk.Stat(folder).Kind != world.Folder {
+				break
+			}
+			r.emit(world.Remove{Path: folder, Cause: world.Shelve})
+		}
+	}
+}
+
 // behold reports e as what the work tree is seen to hold, with any doubt about that.
 func (r *run) behold(e entry, why text.Doubt) {
 	at := r.abs(e.path)
