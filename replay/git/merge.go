@@ -17,7 +17,7 @@ func (r *run) merge(args arguments) {
 		return
 	}
 	var theirs *commit
-	if r.verb == "merge" && len(args.operands) == 1 && allKnown(args.operands) && args.only(mergeOptions) {
+	if r.verb == "merge" && namesOneCommit(args) && args.only(mergeOptions) {
 		theirs = r.certain(args.operand(0))
 	}
 	from, to := r.fastForward()
@@ -125,13 +125,18 @@ func (r *run) revert(args arguments) {
 
 // pick copies or undoes one commit.
 func (r *run) pick(args arguments, changeOf func(picked, parent *commit) change) {
-	if r.refused() || r.abort(args) {
+	mine, _ := r.owns(verbIs("cherry-pick revert"))
+	if r.refused() || r.abort(args) || mine && namesOneCommit(args) && r.printed("The previous cherry-pick is now empty") {
 		return
 	}
 	picked := r.certain(args.operand(0))
 	finished := r.succeeded() == yes && (r.call.Exit.Known || r.printed("["))
-	plain := picked != nil && r.parent(picked, 0) != nil && len(args.operands) == 1 && args.only("--no-edit -x")
+	plain := picked != nil && r.parent(picked, 0) != nil && namesOneCommit(args) && args.only("--no-edit -x")
 	if !plain || !finished && !r.conflicted() || !r.replayChange(changeOf(picked, r.parent(picked, 0))) {
 		r.unknownMerge(args)
 	}
+}
+
+func namesOneCommit(args arguments) bool {
+	return len(args.operands) == 1 && allKnown(args.operands) && !strings.Contains(args.operand(0), "..")
 }

@@ -53,8 +53,7 @@ func (r *run) printedReceipt() bool {
 // printedTotal looks for the last line of a merge or a single pick, which a conflict never prints.
 func (r *run) printedTotal(args arguments) bool {
 	printsTotal := func(s sibling) bool { return printsSummaries(s) || hasWord("commit cherry-pick revert rebase", s.verb) }
-	single := len(args.operands) == 1 && !strings.Contains(args.operand(0), "..")
-	return (single || hasWord("merge pull", r.verb)) && r.verb != "rebase" && r.slippedThrough(printsTotal, totalLine().MatchString)
+	return (namesOneCommit(args) || hasWord("merge pull", r.verb)) && r.verb != "rebase" && r.slippedThrough(printsTotal, totalLine().MatchString)
 }
 
 // listCreated notes the files that a merge's summary says it added or deleted.
