@@ -52,5 +52,17 @@ func TestDoubt(t *testing.T) {
 		{"make fmt", "0", "doubt .golangci.yml; doubt mise.toml; doubt src/m.go; doubt src/n.py"},
 		{"mise run all", "0", "doubt src/n.py"},
 	})
+	setting{files: map[string]string{
+		"t/each.js": "for (const f of fs.readdirSync('src')) if (/\\.(go|c)$/.test(f)) fs.appendFileSync(f, x)\n",
+		"t/main.py": "import lib\nlib.run()\n", "t/lib.py": "# as in m.go\ndef run(): open('a.txt', 'w').write(x)\n",
+		"t/stamp.py": "open('a.txt', 'a').write('3')\n", "package.json": `{"scripts": {"clean": "rm a.txt"}}`,
+	}}.check(t, []example{
+		{"node t/each.js", "0", "doubt src/m.go"},
+		{"python3 t/main.py", "0", "doubt a.txt"},
+		{"python3 -m t.stamp", "0", "a.txt=one|two|3"},
+		{"npm run -s clean", "0", "rm a.txt"},
+		{"find src -name '*.go' | xargs perl -pi -e 's/m/k/'", "0", "src/m.go=package k|"},
+		{"sed -i '1r src/m.go' a.txt", "0", "a.txt=one|package m|two|"},
+	})
 	setting{everything: true}.check(t, []example{{"go test ./... | tail; ls; jq . a.txt", "0", "Bystander"}})
 }

@@ -162,7 +162,7 @@ func (c *command) touch() evidence.Exit {
 		case path == "" || line.Has("c") || isDevice(name) || kind > world.Absent || c.kind(path) == world.Folder:
 		case kind == world.Absent:
 			c.doIf(worked, world.Write{Path: path, Text: c.contentOrEmpty(path)})
-		case marker:
+		case marker || c.inNewFolder(path):
 			c.doIf(worked, world.Write{Path: path, Text: text.Exact("").Doubted(text.UncertainEdit)})
 		default:
 			c.doIf(worked, world.Write{Path: path, Text: text.Unknown()})

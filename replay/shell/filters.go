@@ -35,6 +35,9 @@ func (c *command) filter() evidence.Exit {
 	if f.Sieve {
 		out = c.addingBreak(through(in, transcript.Window{Sieved: true}, out))
 	}
+	if c.name == "sort" && len(c.args) == 0 && len(in) == 1 {
+		out.roll = in[0].roll
+	}
 	switch {
 	case o.shortfall == yes && c.name == "sort":
 	case f.Output != "":

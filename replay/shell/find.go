@@ -77,8 +77,24 @@ func (c *command) find() evidence.Exit {
 	}
 	resolve := c.resolverUnder(f.roots)
 	shape := transcript.Listing{Files: f.filesOnly && !f.alternatives, Names: func(_, name string) evidence.Path { return resolve(name) }}
-	c.show(chunk{Part: transcript.Part{Shape: shape}, nulls: f.nulls, value: func() string { f.found = nil; f.search(); return filter.Join(f.found) }})
+	names := func() string { f.found = nil; f.search(); return filter.Join(f.found) }
+	c.show(chunk{Part: transcript.Part{Shape: shape}, nulls: f.nulls, value: names, roll: f.roll()})
 	return c.statusOf(o)
+}
+
+func (f *finder) roll() *roll {
+	dir := f.folder()
+	return &roll{by: f.command, files: func() (files []evidence.Path) {
+		if f.found = nil; f.folder() == dir && !slices.Contains(f.args, "-empty") {
+			f.search()
+		}
+		for _, name := range f.found {
+			if path := f.resolveLink(name); f.kind(path) == world.File {
+				files = append(files, path)
+			}
+		}
+		return files
+	}}
 }
 
 // unreadable casts the doubt that an expression which is not understood calls for.

@@ -39,8 +39,22 @@ func (c *command) ls() evidence.Exit {
 			return ""
 		}}
 	}
+	if folder := c.resolve(cmp.Or(strings.Join(operands, "\x00"), ".")); len(operands) <= 1 && !line.Has("d") && c.kind(folder) == world.Folder {
+		out.roll = &roll{by: c, files: func() []evidence.Path { return c.filesListed(folder, line) }}
+	}
 	c.show(out)
 	return c.statusOf(o)
+}
+
+func (c *command) filesListed(folder evidence.Path, line *flags.Line) (files []evidence.Path) {
+	c.walk(folder, func(path evidence.Path, _ string, kind world.Kind) bool {
+		shown := line.Has("aA") || path.Base()[0] != '.'
+		if shown && kind == world.File {
+			files = append(files, path)
+		}
+		return shown && line.Has("R")
+	})
+	return files
 }
 
 // listed is the plain listing of one folder, or of files.

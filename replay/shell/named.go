@@ -57,6 +57,7 @@ var (
 		"writeJson", "child_process", "execa", "openSync", ".save", "File.write", "File.open", "IO.write", "FileUtils", "system", "file_put_contents",
 		"fopen", "io.open", "WriteFile", "os.Create", "os.OpenFile", "exec.Command", "writeLines", "write.",
 	}
+	listSigns = [...]string{"readdir", "readDir", "opendir", "Dir.glob", "Dir[", "globSync", "glob.sync", "scandir"}
 	writeCall = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:writeFile(?:Sync)?|writeTextFile|Bun\.write|File\.write|file_put_contents)\(\s*["']([^"'$\\\n]+)["']\s*,` +
 			`|(?:rmSync|unlinkSync|rmdirSync|fs\.rm|rm_rf|rm_r)\(\s*["']([^"'$\\\n]+)["']\s*[,)]` +
@@ -67,6 +68,7 @@ var (
 // interprets is node, ruby and their like.
 func (c *command) interprets(call tools.Call) {
 	source, args, whole := strings.Join(call.Values("-e --eval -p --print -r -pe -ne"), "\n"), call.Operands(), true
+	dir := c.folder()
 	switch {
 	case call.Has("--check -c --test -l"):
 		return
@@ -75,14 +77,18 @@ func (c *command) interprets(call tools.Call) {
 	case len(args) > 0 && !slices.Contains(call.Args, "-"):
 		source, whole = c.disk.Read(c.resolve(args[0])).Whole()
 		c.byName(args[0])
-		args = args[1:]
+		dir, args = c.resolve(args[0]).Dir(), args[1:]
 	case c.in != nil:
 		source, whole = joinText(c.drain()).Whole()
 	}
-	writes := slices.ContainsFunc(writeSigns[:], func(sign string) bool { return strings.Contains(source, sign) })
+	writes := holdsAny(source, writeSigns[:])
 	if writes {
 		c.doubtScript(source)
 	}
+	if writes && holdsAny(source, listSigns[:]) {
+		c.doubtListed(source)
+	}
+	c.doubtImported(source, dir)
 	inPlace := slices.ContainsFunc(call.Args, func(arg string) bool { return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "-pi") })
 	if writes || inPlace || !whole || strings.Contains(source, "./") {
 		c.doubtArguments(args)
@@ -143,14 +149,16 @@ func (c *command) warned() bool {
 
 func (c *command) refused(call world.Call, mayWrite bool) {
 	if operands := (tools.Call{Args: c.args}).Operands(); mayWrite {
-		source := call.Stdin.Known()
+		source, dir := call.Stdin.Known(), c.folder()
 		if len(operands) > 0 && !slices.ContainsFunc(c.args, isInlineFlag) && c.kind(c.resolve(operands[0])) != world.Absent {
 			c.byName(operands[0])
-			source, operands = c.disk.Read(c.resolve(operands[0])).Known(), operands[1:]
+			script := c.resolve(operands[0])
+			source, dir, operands = c.disk.Read(script).Known(), script.Dir(), operands[1:]
 		} else {
 			source += "\n" + spelled(strings.Join(c.args, "\n"))
 		}
 		c.doubtScript(source)
+		c.doubtImported(source, dir)
 		c.doubtArguments(operands)
 		if c.name == "perl" && slices.ContainsFunc(operands, isVague) {
 			for _, name := range slices.DeleteFunc(operands[1:], isKnown) {

@@ -37,8 +37,15 @@ func (c *command) opaque() evidence.Exit {
 	if c.in != nil {
 		c.drain()
 	}
-	c.chatter(chunk{})
+	if c.expect != success || !rewritesSilently(call) {
+		c.chatter(chunk{})
+	}
 	return evidence.Exit{}
+}
+
+// rewritesSilently reports whether a formatter prints nothing when it works, so that the output is that of the commands around it.
+func rewritesSilently(call tools.Call) bool {
+	return slices.Contains([]string{"gofmt", "goimports", "gofumpt"}, call.Name) && call.Has("-w") && !call.Has("-l -d -v")
 }
 
 // doubtBy casts the doubt that a rule calls for.

@@ -34,7 +34,9 @@ func (p *pass) readOutput() *pass {
 	}
 	again := false
 	for i, stretch := range transcript.Split(p.run.Output, parts, p.programs, steady)[first : first+len(chunks)] {
+		p.callRoll(chunks[i].roll)
 		if by := chunks[i].by; by != nil {
+			by.checkHeld(parts[first+i], stretch)
 			again = by.receive(parts[first+i], stretch) || again
 		}
 	}

@@ -18,13 +18,34 @@ import (
 
 func (c *command) python() evidence.Exit {
 	if at := slices.Index(c.args, "-m"); at >= 0 && at+1 < len(c.args) && !slices.ContainsFunc(c.args[:at], func(arg string) bool { return !strings.HasPrefix(arg, "-") }) {
-		c.word, c.name, c.args = c.args[at+1], c.args[at+1], c.args[at+2:]
-		return c.opaque()
+		script := c.moduleFile(c.args[at+1])
+		if script == "" {
+			c.word, c.name, c.args = c.args[at+1], c.args[at+1], c.args[at+2:]
+			return c.opaque()
+		}
+		c.args = slices.Concat(c.args[:at], []string{script}, c.args[at+2:])
 	}
 	return c.interpret(python.Run)
 }
 
-func (c *command) perl() evidence.Exit { return c.interpret(perl.Run) }
+// moduleFile names the known file that python -m starts, if there is one.
+func (c *command) moduleFile(module string) string {
+	stem := strings.ReplaceAll(module, ".", "/")
+	for _, name := range [...]string{stem + ".py", stem + "/__main__.py"} {
+		if c.kind(c.resolve(name)) == world.File {
+			return name
+		}
+	}
+	return ""
+}
+
+func (c *command) perl() evidence.Exit {
+	if known := slices.DeleteFunc(slices.Clone(c.args), isUnlisted); len(known) < len(c.args) && perl.FileByFile(known) {
+		c.args = known
+		defer c.createdUnlisted()
+	}
+	return c.interpret(perl.Run)
+}
 
 // Some git commands print nothing when they work, and others nothing but signed messages on the error stream.
 const (

@@ -222,8 +222,18 @@ func (sh *shell) contentOrEmpty(path evidence.Path) text.Text {
 		return text.Exact("")
 	} else if sh.disk.Stat(path).Kind == world.Absent {
 		return text.Exact("").Doubted(text.UnknownProgram)
+	} else if sh.disk.Stat(path).Kind == world.Unknown && sh.inNewFolder(path) {
+		return text.Exact("").Doubted(text.UncertainEdit)
 	}
 	return sh.disk.Read(path)
+}
+
+// inNewFolder reports whether the command has just run mkdir for a file's folder, of which no record knew. It is then most likely empty.
+func (sh *shell) inNewFolder(path evidence.Path) bool {
+	return sh.Disk != nil && sh.Disk.Stat(path.Dir()).Kind == world.Unknown && slices.ContainsFunc(sh.effects, func(effect world.Effect) bool {
+		made, ok := effect.(world.MakeFolder)
+		return ok && path.Dir().Contains(made.Path)
+	})
 }
 
 // settle fixes a chunk's content as it is written to a file, which cannot be read reliably until it is closed.

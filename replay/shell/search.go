@@ -8,10 +8,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/transcript"
 )
 
 // maxTrialSteps bounds the work spent on finding out which parts ran.
 const maxTrialSteps = 1_500
+
+// fewForks is how many forks are settled just to read the output, as in: cat f || echo missing.
+const fewForks = 3
 
 // fork is a statement whose unknown status decides what runs next.
 type fork struct {
@@ -47,6 +51,10 @@ func (sh *shell) decide(stmt *syntax.Stmt, expect evidence.Exit, run func(*synta
 func (p *pass) worthSearching() bool {
 	if len(p.forks) == 0 || p.start.unfinished || !p.run.Exit.Known && !p.run.Output.Recorded {
 		return false
+	}
+	mayShow := func(c chunk) bool { _, content := c.Shape.(transcript.Content); return content }
+	if len(p.forks) <= fewForks && slices.ContainsFunc(p.terminal.chunks, mayShow) {
+		return true
 	}
 	return p.contingent || p.endDir == "" && p.changes() || slices.ContainsFunc(p.commands, func(c *command) bool { return c.doubtful && c.movesGit })
 }

@@ -29,6 +29,12 @@ func (c *command) sed() evidence.Exit {
 	source := strings.Join(parts, "\n")
 	script, err := sed.Compile(source, sed.Options{
 		Quiet: line.Has("n"), Extended: line.Has("Er"), Separate: line.Has("s"), NullData: line.Has("z"), Flavour: flavour,
+		Read: func(name string) (string, bool) {
+			// Standard input runs dry, and a file that is being edited changes.
+			steady := !isDevice(name) && !slices.ContainsFunc(files, func(file string) bool { return c.resolve(file) == c.resolve(name) })
+			data, exact := c.disk.Read(c.resolve(name)).Exact()
+			return data, exact && steady
+		},
 	})
 	if err != nil || line.Unknown || !isKnown(source) || line.Has("e") && line.Has("f") {
 		script = nil

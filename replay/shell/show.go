@@ -182,7 +182,7 @@ func derive(in []chunk, f func(data string) (string, answer)) chunk {
 func through(in []chunk, window transcript.Window, out chunk) chunk {
 	if len(in) == 1 && !in[0].Fixed {
 		out.Part, out.by = in[0].Part, in[0].by
-		out.Window = out.Window.Then(window)
+		out.Window, out.roll = out.Window.Then(window), in[0].roll.cutTo(window)
 	}
 	return out
 }

@@ -21,6 +21,7 @@ type chunk struct {
 	// nulls says that each line break of value stands for a NUL.
 	nulls bool
 	by    *command
+	roll  *roll
 }
 
 func fixed(data string) chunk { return chunk{Part: transcript.Part{Fixed: true, Text: data}} }

@@ -50,6 +50,20 @@ func Run(call world.Call, disk world.Disk) (world.Reply, error) {
 	return reply, nil
 }
 
+// FileByFile reports whether arguments edit files in place, each with no regard to the others.
+func FileByFile(words []string) bool {
+	args := make([]world.Arg, len(words))
+	for i, word := range words {
+		args[i] = world.Arg{Value: word, Known: true}
+	}
+	o, err := parseSwitches(args)
+	if err != nil || !o.inPlace || len(o.files) == 0 {
+		return false
+	}
+	script, err := compile(o.source)
+	return err == nil && !script.stateful
+}
+
 // options is a parsed command line.
 type options struct {
 	source, backup                 string

@@ -138,6 +138,8 @@ func (p *parser) command() {
 		c.text = p.label()
 	case 'a', 'i', 'c':
 		c.text = p.text()
+	case 'r':
+		c.name, c.text = 'a', p.fileText()
 	case 's':
 		c.substitution = p.substitution()
 	case 'y':
@@ -162,6 +164,21 @@ func (p *parser) command() {
 	if c.name != '{' {
 		p.endOfCommand()
 	}
+}
+
+// fileText reads the file that the rest of the line names.
+func (p *parser) fileText() (content string) {
+	p.skip(blanks)
+	name, _, _ := strings.Cut(p.rest, "\n")
+	p.rest = p.rest[len(name):]
+	ok := p.Read != nil
+	if ok {
+		content, ok = p.Read(name)
+	}
+	if !ok || !strings.HasSuffix(content, "\n") {
+		p.fail("a file that is unknown or ends in mid-line")
+	}
+	return content
 }
 
 // mark notes the place of a label or of a block's end.

@@ -23,6 +23,8 @@ type Options struct {
 	Separate bool // -s: line numbers and "$" apply to each input
 	NullData bool // -z
 	Flavour  Flavour
+	// Read, if set, gives the proven content of a file that the command r names.
+	Read func(name string) (string, bool)
 }
 
 // ErrRefused is wrapped by the errors for a script that is invalid or that the model does not cover.
@@ -31,7 +33,7 @@ var ErrRefused = errors.New("sed script is not modelled")
 
 func refusal(why string) error { return fmt.Errorf("%w: %s", ErrRefused, why) }
 
-// Script is a compiled script. It touches no file: the commands r, w and e are refused.
+// Script is a compiled script. It writes no file: the commands w and e are refused.
 type Script struct {
 	options  Options
 	commands []command

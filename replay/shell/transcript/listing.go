@@ -94,3 +94,24 @@ func NamedLikeFile(name string) bool {
 	dot := strings.LastIndexByte(name, '.')
 	return dot > 0 && strings.Contains(fileExtensions, " "+name[dot+1:]+" ") || name != "" && strings.Contains(fileNames, " "+name+" ")
 }
+
+// measureLong is the length of the lines of ls -l at the start of a text.
+func measureLong(text string) (n int) {
+	for line := range strings.Lines(text) {
+		total := n == 0 && strings.HasPrefix(line, "total ")
+		if name, _ := longRow("-" + line[1:]); !total && (name == "" || !strings.Contains("-dlbcps", line[:1])) {
+			break
+		}
+		n += len(line)
+	}
+	return n
+}
+
+// listsAgain reports whether the next output may be a listing too.
+func listsAgain(later []Part) bool {
+	if len(later) == 0 {
+		return false
+	}
+	_, content := later[0].Shape.(Content)
+	return !content
+}

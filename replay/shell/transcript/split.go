@@ -133,6 +133,14 @@ func (s *splitter) divide(first, end, from, to int) {
 		}
 		to -= len(blank)
 	}
+	for ; end-first > 1 && !s.out.Cut; end-- {
+		start, ok := s.measureBack(end-1, from, to)
+		if !ok {
+			break
+		}
+		s.give(end-1, start, to, true)
+		to = start
+	}
 	if end-first == 1 || s.out.Cut || !s.byPrediction(first, end, from, to) && !s.byCounts(first, end, from, to) {
 		s.share(first, end, from, to, false)
 	}
@@ -200,6 +208,9 @@ func (s *splitter) measure(index, from, to int) (int, bool) {
 	case tabular:
 		n, ok = afterLines(rest, shape.rows()), part.Window.All()
 		ok = ok && shape.fits(rest[:n])
+	case Listing:
+		n = measureLong(rest)
+		ok = shape.Long && !shape.Headed && part.Window.FromStart() && n > 0 && countLines(rest[:n]) <= part.Window.most() && !listsAgain(s.parts[index+1:])
 	case Content:
 		if ranges := part.Window.Ranges; shape.Numbered {
 			n, ok = measureNumbered(rest, part.Window, s.parts[index+1:])
@@ -208,6 +219,17 @@ func (s *splitter) measure(index, from, to int) (int, bool) {
 		}
 	}
 	return n, ok && !part.Optional && (!s.out.Cut || n < len(rest))
+}
+
+// measureBack finds the start of checksums that end at to. Unlike a count, a sum cannot have swallowed the end of a file.
+func (s *splitter) measureBack(index, from, to int) (int, bool) {
+	part, rest := s.parts[index], s.out.Text[from:to]
+	shape, ok := part.Shape.(Sums)
+	if !ok || part.Optional || !part.Window.All() {
+		return 0, false
+	}
+	start := afterLines(rest, countLines(rest)-shape.rows())
+	return from + start, shape.fits(rest[start:])
 }
 
 // byPrediction splits a stretch that is, as a whole, what the replay expected.

@@ -54,9 +54,13 @@ func (s *session) command(n, line *node, input value, piped bool) value {
 	}
 	values := make([]value, len(n.parts))
 	var args []world.Arg
+	defer func(outer bool) { s.deleting = outer }(s.deleting)
 	for i, part := range n.parts {
 		if part.kind != block {
 			values[i] = s.eval(part)
+		}
+		if name, _ := values[0].single(); i == 0 && among(name, "remove-item rm ri del erase rd rmdir") {
+			s.deleting = true
 		}
 		if !values[i].known() {
 			args = append(args, world.Arg{Value: "$" + part.text})

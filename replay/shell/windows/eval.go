@@ -275,7 +275,19 @@ func (s *session) variable(name string) value {
 	case "env:temp", "env:tmp":
 		return s.spell(s.Home.Resolve("AppData/Local/Temp"))
 	}
+	if s.deleting && s.neverSet(name) {
+		return textValue("")
+	}
 	return value{}
+}
+
+// neverSet reports whether a variable is not PowerShell's own, and the script names it only to read it.
+func (s *session) neverSet(name string) bool {
+	if strings.Contains(name, ":") || strings.HasPrefix(name, "ps") || among(name, "_ args input matches profile pid this") {
+		return false
+	}
+	script := strings.ToLower(s.run.Script)
+	return strings.Count(script, "$"+name) == 1 && !strings.Contains(script, "variable") && !strings.Contains(script, ".ps1")
 }
 
 func (s *session) spell(at evidence.Path) value {

@@ -94,7 +94,9 @@ type session struct {
 	last *node
 	lone bool
 	// exited says that the script may have ended early.
-	exited       bool
+	exited bool
+	// deleting says that the arguments of a delete are being worked out.
+	deleting     bool
 	steps, depth int
 }
 
