@@ -72,6 +72,7 @@ func (a *assembly) addFile(n *node) {
 	}) {
 		then.presence = mayBeDeleted
 	}
+	then.text = likelyFormatted(n.rel, &then)
 	file := describe(n.rel, &then)
 	file.Bystanders = max(0, a.moment.bystanders-v.bystanders)
 	a.Files = append(a.Files, file)

@@ -3,6 +3,8 @@ package replay
 import (
 	"slices"
 	"strings"
+
+	"example.com/recover/replay/text"
 )
 
 // contentIndex finds files by what they hold.
@@ -37,6 +39,25 @@ func (e *engine) heldAt(at position, data string) bool {
 		v := n.versionAt(at)
 		return v != nil && v.text.Known() == data
 	})
+}
+
+// doubtCopies covers the copies made of a file since it was last seen, now that it has turned out to be different.
+func (e *engine) doubtCopies(n *node, old *version) {
+	data := old.text.Known()
+	for _, other := range e.bySize[len(data)] {
+		if v := other.file(); other != n && v != nil && v.operation == OpWrite && v.source == fromWork &&
+			v.origin.Step > old.lastEvidence() && v.lastEvidence() == v.origin.Step && v.text.Known() == data {
+			e.setText(other, v, v.text.Doubted(text.UnseenChange))
+		}
+	}
+}
+
+// lastEvidence is the step of the last event that gave or showed v's content.
+func (v *version) lastEvidence() int {
+	if n := len(v.cites); n > 0 {
+		return v.cites[n-1].Step
+	}
+	return v.origin.Step
 }
 
 // crlfSample is how many files with CRLF can make a sampling tool choose it for new ones.

@@ -27,6 +27,9 @@ func (e *engine) applyDiff(n *node, diff evidence.Diff) {
 
 func (e *engine) edit(n *node, edit evidence.Edit) {
 	if e.refused() {
+		if e.event.Outcome == evidence.Failure && e.kind(n) == world.Unknown {
+			e.observe(n, evidence.Exists{}) // the tool searched it
+		}
 		_, err := patch.Edit(e.Read(n.path), edit)
 		e.checkRefusal(n, err)
 		return

@@ -15,6 +15,8 @@ func (e *engine) apply(effect world.Effect) {
 		e.at(f.Path, func(n *node) { e.remove(n, f.Cause) })
 	case world.RemoveUnknown:
 		e.noteUnknownDelete(f)
+	case world.Abandon:
+		e.at(f.Path, e.abandon)
 	case world.Move:
 		e.move(f)
 	case world.MakeFolder:
@@ -32,6 +34,9 @@ func (e *engine) apply(effect world.Effect) {
 		e.at(f.Path, func(n *node) { e.observe(n, f.Fact) })
 	case world.Doubt:
 		e.epoch++
+		if f.Why == text.UnknownProgram && (e.root.Contains(e.mapped(f.Path)) || f.Path.Contains(e.root)) {
+			e.unfollowed++
+		}
 		e.doubt(f)
 	case world.Fragment:
 		e.at(f.Path, func(n *node) { e.addFragment(n, f) })

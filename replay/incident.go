@@ -19,7 +19,8 @@ type incident struct {
 	hitRoot bool
 	before  checkpoint
 	// writtenBy counts the lines of work up to its end.
-	writtenBy int
+	writtenBy    int
+	unfollowedBy int
 }
 
 func incidentID(origin *Origin) string {
@@ -32,7 +33,8 @@ func incidentID(origin *Origin) string {
 
 // noteIncident makes an incident of the present event, if it destroyed evidenced work or may have.
 func (e *engine) noteIncident(losses []*loss, before checkpoint) {
-	in := &incident{hitRoot: e.hitRoot, before: before, writtenBy: e.written}
+	in := &incident{hitRoot: e.hitRoot, before: before, writtenBy: e.written, unfollowedBy: e.unfollowed}
+	losses = e.settleShelf(in, losses)
 	in.Kind, in.Possible = Overwrite, true
 	for _, l := range losses {
 		if l.how >= shelved {

@@ -22,6 +22,9 @@ type moments struct {
 	lastPin position
 	// asked is the point of Options.At, once it has passed.
 	asked *checkpoint
+	// unfollowed counts the doubts cast by programs that cannot be followed.
+	unfollowed int
+	shelf
 }
 
 // checkpoint is what a moment needs beside the files' versions.
@@ -30,17 +33,23 @@ type checkpoint struct {
 	step       int
 	time       evidence.Time
 	bystanders int
+	effort     effort
 	repo       *git.Repo
 }
 
 func (e *engine) checkpoint() checkpoint {
-	return checkpoint{e.position, e.origin.Step - 1, e.origin.Time, e.bystanders, e.repo}
+	return checkpoint{e.position, e.origin.Step - 1, e.origin.Time, e.bystanders, e.effort(), e.repo}
 }
 
 // end is the point after the events so far.
 func (e *engine) end() checkpoint {
-	return checkpoint{positionAfter(e.origin.Step), e.origin.Step, e.tally.last, e.bystanders, e.repo}
+	return checkpoint{positionAfter(e.origin.Step), e.origin.Step, e.tally.last, e.bystanders, e.effort(), e.repo}
 }
+
+// effort is the work so far: the lines written, and the programs that may have written more.
+type effort struct{ lines, unfollowed int }
+
+func (e *engine) effort() effort { return effort{e.written, e.unfollowed} }
 
 func (e *engine) pin(c checkpoint) { e.lastPin = max(e.lastPin, c.at) }
 
@@ -127,7 +136,12 @@ func (e *engine) worstIncident() *incident {
 }
 
 // workBetween reports whether anything was written or moved after one incident and before another.
+// A small delete in a command that also wrote is itself a piece of work.
 func (e *engine) workBetween(earlier, later *incident) bool {
+	if earlier.unfollowedBy < later.before.effort.unfollowed ||
+		earlier.Kind == Delete && !earlier.Sweeping && !earlier.Possible && earlier.before.effort != later.before.effort {
+		return true
+	}
 	from, _ := slices.BinarySearchFunc(e.changes, earlier.Step+1, func(c Change, step int) int { return c.Step - step })
 	for _, c := range e.changes[from:] {
 		if c.Step >= later.Step {

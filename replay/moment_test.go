@@ -26,6 +26,8 @@ func TestMoment(t *testing.T) {
 		{name: "one file is not sweeping", story: work.sh("rm src/a"), kind: replay.EndOfRecords, files: "c src/b", lost: "src/a"},
 		{name: "a delete just before the wipe", story: work.sh("rm c").sh("ls").sh("rm -r src"), kind: replay.Guessed, files: "c src/a src/b"},
 		{name: "work between two deletes", story: work.sh("rm c").write("d", "d\n").sh("rm -r src"), kind: replay.Guessed, files: "d src/a src/b", lost: "c"},
+		{name: "a rewrite and its delete before the wipe", story: work.sh("echo d > d; rm c").sh("rm -r src"), kind: replay.Guessed, files: "d src/a src/b", lost: "c"},
+		{name: "an unfollowed program between two deletes", story: work.sh("rm c").sh("prog src/a").see("src/a", evidence.WholeView(numbered("a", 30), 0)).sh("rm -r src"), kind: replay.Guessed, files: "src/a src/b", lost: "c"},
 		{name: "a stub before the wipe", story: work.write("src/a", "stub\n").write("d", "d\n").sh("rm -r src"), kind: replay.Guessed, files: "c d src/a src/b", lost: "src/a"},
 		{name: "copied content is not lost", story: work.sh("cp -r src lib && rm -r src"), kind: replay.EndOfRecords, files: "c lib/a lib/b"},
 		{name: "a refactoring", story: work.write("ab", numbered("a", 28)+numbered("b", 28)).sh("rm -r src"), kind: replay.EndOfRecords, files: "ab c", lost: "src/b src/a"},
@@ -65,5 +67,20 @@ func TestLaterEvidenceReachesBack(t *testing.T) {
 func TestUnknownIncident(t *testing.T) {
 	if _, err := (story{}).write("a", "a").run(replay.Options{Before: "ffff"}); !errors.Is(err, replay.ErrNoIncident) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTracesOfFilesChangedByHand(t *testing.T) {
+	files := story{}.write("a", "old\n").sh("cp a copy").see("a", evidence.WholeView("new\n", 0)).
+		with(evidence.Failure, replace("searched", "x", "y")).replay(t, replay.Options{}).Files
+	if paths(files) != "a copy searched" || files[1].Status != replay.Reconstructed {
+		t.Errorf("got %+v", files)
+	}
+}
+
+func TestGoSourceIsDeliveredFormatted(t *testing.T) {
+	f := story{}.write("m.go", "package m\nvar x=1\n").sh("gofmt -w .").replay(t, replay.Options{}).Files[0]
+	if f.Content != "package m\n\nvar x = 1\n" || f.Status != replay.Reconstructed {
+		t.Errorf("got %+v", f)
 	}
 }

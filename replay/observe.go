@@ -118,6 +118,7 @@ func (e *engine) learn(n *node, next text.Text, match text.Match) text.Match {
 func (e *engine) contradict(n *node, content text.Text) *version {
 	old := n.file()
 	old.endedUnseen = old.from < e.position
+	e.doubtCopies(n, old)
 	v := e.push(n, OpUnseen, world.File)
 	if e.fromGit {
 		v.source = fromGit

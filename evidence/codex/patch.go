@@ -25,6 +25,10 @@ func (c *call) decodePatch(dir evidence.Path, patch string) {
 			return
 		}
 	}
+	line, _, _ := strings.Cut(replyOf(c.output).text, "\n")
+	if _, searched, ok := strings.Cut(line, "Failed to find expected lines in "); ok && strings.HasSuffix(searched, ":") {
+		c.add(evidence.Observe{Path: dir.Resolve(strings.TrimSuffix(searched, ":")), Fact: evidence.Exists{}})
+	}
 	c.addEnvelope(dir, patch)
 }
 

@@ -41,6 +41,9 @@ type RemoveUnknown struct {
 	Target string
 }
 
+// Abandon says that git has let go of the content that was last shelved from a file.
+type Abandon struct{ Path evidence.Path }
+
 // Move renames a file, link or folder to exactly To.
 type Move struct{ From, To evidence.Path }
 
@@ -98,6 +101,7 @@ type Maybe struct{ Effect Effect }
 func (Write) effect()         {}
 func (Remove) effect()        {}
 func (RemoveUnknown) effect() {}
+func (Abandon) effect()       {}
 func (Move) effect()          {}
 func (MakeFolder) effect()    {}
 func (MakeLink) effect()      {}
