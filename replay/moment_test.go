@@ -10,6 +10,7 @@ import (
 
 func TestMoment(t *testing.T) {
 	work := story{}.write("src/a", numbered("a", 30)).write("src/b", numbered("b", 30)).write("c", numbered("c", 5))
+	committed := story{}.write("c", "c\n").sh("git init && git add c && git commit -m c").write("src/a", numbered("a", 30)).write("src/b", numbered("b", 30))
 	tests := []struct {
 		name               string
 		story              story
@@ -28,6 +29,10 @@ func TestMoment(t *testing.T) {
 		{name: "work between two deletes", story: work.sh("rm c").write("d", "d\n").sh("rm -r src"), kind: replay.Guessed, files: "d src/a src/b", lost: "c"},
 		{name: "a rewrite and its delete before the wipe", story: work.sh("echo d > d; rm c").sh("rm -r src"), kind: replay.Guessed, files: "d src/a src/b", lost: "c"},
 		{name: "an unfollowed program between two deletes", story: work.sh("rm c").sh("prog src/a").see("src/a", evidence.WholeView(numbered("a", 30), 0)).sh("rm -r src"), kind: replay.Guessed, files: "src/a src/b", lost: "c"},
+		{name: "a stash dropped at once", story: committed.sh("git stash -u && git stash drop"), kind: replay.Guessed, files: "c src/a src/b"},
+		{name: "a stash dropped later", story: committed.sh("git stash -u").sh("ls").sh("git stash clear"), kind: replay.Guessed, files: "c src/a src/b"},
+		{name: "an unmerged branch deleted", story: committed.sh("git branch base && git checkout -b work && git add -A && git commit -m w").sh("git checkout base").sh("git branch -D work"), kind: replay.Guessed, files: "c src/a src/b"},
+		{name: "a stash that was used", story: committed.sh("git stash -u").sh("git stash apply").edit("src/a", "a 1\n", "").sh("git stash drop"), kind: replay.EndOfRecords, files: "c src/a src/b"},
 		{name: "a stub before the wipe", story: work.write("src/a", "stub\n").write("d", "d\n").sh("rm -r src"), kind: replay.Guessed, files: "c d src/a src/b", lost: "src/a"},
 		{name: "copied content is not lost", story: work.sh("cp -r src lib && rm -r src"), kind: replay.EndOfRecords, files: "c lib/a lib/b"},
 		{name: "a refactoring", story: work.write("ab", numbered("a", 28)+numbered("b", 28)).sh("rm -r src"), kind: replay.EndOfRecords, files: "ab c", lost: "src/b src/a"},

@@ -106,6 +106,7 @@ func (r *run) branchVerb(args arguments) {
 		r.forgetRefs()
 	case args.has("-d -D --delete"):
 		for _, deleted := range args.operands {
+			r.abandonBranch(r.refs[deleted.Value])
 			r.setRef(deleted.Value, nil)
 		}
 	case args.has("-m -M --move") && (len(args.operands) == 1 || name == r.branch):
@@ -117,6 +118,16 @@ func (r *run) branchVerb(args arguments) {
 		r.setRef(args.operand(1), r.certain(name))
 	case args.only("-f --force -q --quiet -t --track --no-track"):
 		r.tag(args)
+	}
+}
+
+// abandonBranch covers the deletion of a branch that has commits of the records which HEAD is known to lack.
+func (r *run) abandonBranch(tip *commit) {
+	if tip == nil || tip.serial == 0 || !r.descends(tip, r.head) {
+		return
+	}
+	for _, e := range r.changes(r.headFiles(), r.files(tip)) {
+		r.emit(world.Abandon{Path: r.abs(e.path)})
 	}
 }
 

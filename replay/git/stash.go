@@ -17,6 +17,8 @@ type stash struct {
 	// unsure holds the files that may have been either put away or left alone.
 	unsure       []entry
 	hasUntracked bool
+	// used says that it has been applied, perhaps in part.
+	used bool
 	// maybe says that there may have been nothing to put away, and so no entry.
 	maybe bool
 	// leftovers is the state's, from before.
@@ -42,12 +44,20 @@ func (r *run) stash(args arguments) {
 		change = func() { r.pushStash(args) }
 	case "pop", "apply", "drop":
 		change = func() { r.takeStash(action, args) }
-	case "clear", "store":
+	case "clear":
+		change = func() { r.abandon(r.stashes...); r.stashes = nil }
+	case "store":
 		change = func() { r.stashes = nil }
 	default:
 		change = func() { r.stashes = nil; r.giveUp() }
 	}
 	r.blurConflict()
+	if hasWord("pop apply", action) {
+		r.stashes = slices.Clone(r.stashes)
+		for i := range r.stashes {
+			r.stashes[i].used = r.stashes[i].used || i == 0 || len(args.operands) > 0
+		}
+	}
 	switch succeeded := r.succeeded(); {
 	case hasWord("pop apply", action) && succeeded != yes:
 		r.failedToApply(change)
@@ -162,7 +172,19 @@ func (r *run) takeStash(action string, args arguments) {
 		return
 	}
 	if action != "apply" {
+		r.abandon(r.stashes[n])
 		r.stashes = slices.Delete(slices.Clone(r.stashes), n, n+1)
+	}
+}
+
+// abandon covers the dropping of stashes. One that was never applied takes its work with it.
+func (r *run) abandon(dropped ...stash) {
+	for _, saved := range dropped {
+		for _, e := range slices.Concat(saved.changed, saved.untracked) {
+			if !saved.used {
+				r.emit(world.Abandon{Path: r.abs(e.path)})
+			}
+		}
 	}
 }
 
