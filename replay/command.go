@@ -77,7 +77,27 @@ func (e *engine) watch(run evidence.Run, machine shell.Machine) shell.Result {
 	if machine.Outcome == evidence.Denied {
 		return shell.Result{}
 	}
+	machine.Startup = e.startups.of(e.event)
 	return shell.Run(run, machine)
+}
+
+// startups holds what each session's shell prints before its commands.
+type startups map[sessionKey]*shell.Startup
+
+func (s startups) of(event *evidence.Event) *shell.Startup {
+	key := sessionOf(event)
+	if s[key] == nil {
+		s[key] = new(shell.Startup)
+	}
+	return s[key]
+}
+
+// conclude reports whether a greeting has just come to light.
+func (s startups) conclude() (news bool) {
+	for _, startup := range s {
+		news = startup.Conclude() || news
+	}
+	return news
 }
 
 func (e *engine) home(run evidence.Run) evidence.Path {

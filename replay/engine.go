@@ -20,16 +20,17 @@ var ErrTooManyCopies = errors.New("the recorded commands make more files than a 
 
 // Run replays events, which must be in timeline order and may be asked for more than once.
 func Run(events iter.Seq2[*evidence.Event, error], repo *git.Repo, options Options) (*Result, error) {
-	// A record can tell late what held from the start: the base commit, or a session's formatter.
-	for known := (reformats{}); ; {
+	// A record can tell late what held from the start: the base commit, a session's formatter, or its shell's greeting.
+	for known, shells := (reformats{}), (startups{}); ; {
 		informed := len(known) > 0
-		e, err := play(events, repo, known, options)
+		e, err := play(events, repo, known, shells, options)
 		if err != nil {
 			return nil, err
 		}
+		greeted := shells.conclude()
 		if better, found := e.repo.Again(); found {
 			repo = better
-		} else if informed || len(known) == 0 {
+		} else if !greeted && (informed || len(known) == 0) {
 			return e.result()
 		}
 	}
@@ -59,6 +60,7 @@ type engine struct {
 	attached   []attachment
 	processes  map[processKey]process
 	reformats  reformats
+	startups   startups
 	tally      tally
 	recent     recentTexts
 	losses
@@ -66,9 +68,9 @@ type engine struct {
 	contentIndex
 }
 
-func play(events iter.Seq2[*evidence.Event, error], repo *git.Repo, known reformats, options Options) (*engine, error) {
+func play(events iter.Seq2[*evidence.Event, error], repo *git.Repo, known reformats, shells startups, options Options) (*engine, error) {
 	e := &engine{
-		state: newState(options.Root, options.Mappings), options: options, repo: repo, reformats: known,
+		state: newState(options.Root, options.Mappings), options: options, repo: repo, reformats: known, startups: shells,
 		origin: &Origin{}, processes: map[processKey]process{},
 	}
 	e.lastPin = -1

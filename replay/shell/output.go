@@ -6,6 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/recover/replay/shell/transcript"
+	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
 
@@ -32,12 +33,12 @@ func (p *pass) readOutput() *pass {
 	if p.chatty != nil && chunks[0].by != p.chatty && p.run.Output.ErrorsFirst {
 		parts, first = slices.Insert(parts, 0, transcript.Part{}), 1
 	}
-	again := false
+	again, shifted := false, p.shiftedByGreeting()
 	for i, stretch := range transcript.Split(p.run.Output, parts, p.programs, steady)[first : first+len(chunks)] {
 		p.callRoll(chunks[i].roll)
 		if by := chunks[i].by; by != nil {
 			by.checkHeld(parts[first+i], stretch)
-			again = by.receive(parts[first+i], stretch) || again
+			again = by.receive(parts[first+i], stretch, i < shifted) || again
 		}
 	}
 	if !again {
@@ -55,7 +56,8 @@ func (p *pass) readOutput() *pass {
 func (c chunk) informs() bool { return c.Shape != nil || c.by != nil && c.by.listens }
 
 // receive takes a command's stretch of the output, and reports whether that calls for a second pass.
-func (c *command) receive(part transcript.Part, stretch transcript.Stretch) bool {
+// Shifted says that a greeting may stand in the stretch.
+func (c *command) receive(part transcript.Part, stretch transcript.Stretch, shifted bool) bool {
 	if c.listens {
 		heard := part.Window.Unfiltered(stretch)
 		if !stretch.Alone && !part.Window.All() {
@@ -66,8 +68,12 @@ func (c *command) receive(part transcript.Part, stretch transcript.Stretch) bool
 		c.heard, c.heardAlone = heard, alone
 		return news && !c.alone()
 	}
-	for _, found := range part.Findings(stretch) {
+	findings := part.Findings(stretch)
+	for _, found := range findings {
 		c.findings = append(c.findings, world.Observe(found))
+	}
+	if content, ok := part.Shape.(transcript.Content); ok && shifted && len(findings) > 0 && !content.Numbered {
+		c.findings = append(c.findings, world.Doubt{Path: content.Path, Why: text.UnknownProgram})
 	}
 	return len(c.findings) > 0 && slices.ContainsFunc(c.effects[c.firstEffect:], c.matters)
 }

@@ -52,6 +52,7 @@ func newTask(run evidence.Run, m Machine) *task {
 	}
 	t := &task{Machine: m, run: run}
 	t.escapeBangs()
+	t.dropGreeting()
 	return t
 }
 

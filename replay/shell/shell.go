@@ -17,6 +17,8 @@ type Machine struct {
 	Outcome    evidence.Outcome
 	// Env looks up an environment variable. It is nil in a replay, where no record holds the environment.
 	Env func(name string) (string, bool)
+	// Startup, if set, is shared by the commands of one session.
+	Startup *Startup
 }
 
 // Result is what a command did.
@@ -64,5 +66,6 @@ func (t *task) model() Result {
 	if p.worthSearching() {
 		p = p.settleForks()
 	}
+	p.listenForGreeting()
 	return p.withListedMatches().readOutput().result()
 }

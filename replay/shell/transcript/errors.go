@@ -28,8 +28,8 @@ var (
 	}
 )
 
-// within reports whether text may hold an error message.
-func (e Errors) within(text string) bool {
+// Within reports whether text may hold an error message.
+func (e Errors) Within(text string) bool {
 	first := true
 	for len(text) > 0 {
 		var line string
@@ -121,7 +121,7 @@ func Complaints(output, program string) []string {
 		at += i + len(signature)
 		message, _, _ := strings.Cut(output[at:], "\n")
 		if before == "" || before[0] == '/' && before[len(before)-1] == '/' && !strings.Contains(before, " ") ||
-			opensMessage(strings.TrimPrefix(message, " ")) && !strings.HasSuffix(before, " ") || Errors(nil).within(before+signature+message) {
+			opensMessage(strings.TrimPrefix(message, " ")) && !strings.HasSuffix(before, " ") || Errors(nil).Within(before+signature+message) {
 			found = append(found, strings.TrimSpace(message))
 		}
 	}

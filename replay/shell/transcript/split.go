@@ -111,7 +111,7 @@ func (s *splitter) divide(first, end, from, to int) {
 	if first == end {
 		return
 	}
-	if s.errors.within(s.out.Text[from:to]) || s.errors.within(s.out.Tail) {
+	if s.errors.Within(s.out.Text[from:to]) || s.errors.Within(s.out.Tail) {
 		s.share(first, end, from, to, true)
 		return
 	}
