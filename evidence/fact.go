@@ -25,17 +25,6 @@ func WholeView(text string, hidden Hidden) View {
 // Whole reports whether the view runs from the file's start to its end.
 func (v View) Whole() bool { return v.First == 1 && v.AtEnd }
 
-// Algorithm names a way to hash a file.
-type Algorithm string
-
-const (
-	SHA256  Algorithm = "sha256"
-	SHA512  Algorithm = "sha512"
-	SHA1    Algorithm = "sha1"
-	MD5     Algorithm = "md5"
-	GitBlob Algorithm = "git-blob"
-)
-
 // Digest is a hash of the whole file.
 type Digest struct {
 	Algorithm Algorithm

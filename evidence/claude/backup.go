@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"strings"
 
 	"example.com/recover/evidence"
@@ -56,7 +54,7 @@ func (c *call) decodeBackup(path evidence.Path, w *rawjson.Walker) {
 	case ok && c.version.from(awaitsBackups):
 		c.observe(path, evidence.Backup{Content: string(content), Since: time})
 	case ok: // the copy may be from before the call's change or from after it
-		c.observe(path, evidence.Digest{Algorithm: evidence.SHA256, Hex: fmt.Sprintf("%x", sha256.Sum256(content)), Since: time})
+		c.observe(path, evidence.Digest{Algorithm: evidence.SHA256, Hex: evidence.SHA256.Sum(string(content)), Since: time})
 	case b.duringCall: // the call itself says whether the file was there
 	case isString(b.rawName):
 		c.observe(path, evidence.Exists{})

@@ -4,15 +4,14 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rawjson"
 )
-
-const bom = "\ufeff"
 
 // decodedHides is what a file's text hides as the editing tools read it. They keep a byte order mark,
 // and only a file that has one can be UTF-16.
 func decodedHides(text string) evidence.Hidden {
-	if strings.HasPrefix(text, bom) {
+	if strings.HasPrefix(text, plaintext.BOM) {
 		return evidence.LineEndings | evidence.InvalidBytes | evidence.Encoding
 	}
 	return evidence.LineEndings | evidence.InvalidBytes
@@ -55,7 +54,7 @@ func (c *call) decodeWrite() {
 	write.Created = report.kind == "create" || !report.present && strings.HasPrefix(c.result.text(), "File created successfully")
 	switch {
 	case !report.present || write.Created:
-	case c.version.from(writesAsGiven) && !strings.HasPrefix(write.Content, bom):
+	case c.version.from(writesAsGiven) && !strings.HasPrefix(write.Content, plaintext.BOM):
 		write.Rules.Keeps = 0 // the result shows a mark that was kept
 	case c.version.first() && write.Diff != nil:
 		c.observeOldEndings(&write)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rawjson"
 	"example.com/recover/evidence/rendered"
 )
@@ -136,7 +137,7 @@ func (c *call) renderedCommand(run *evidence.Run) {
 		run.Process = c.name
 	case strings.HasPrefix(text, "<persisted-output>"):
 		_, file, _ := strings.Cut(text, "saved to: ")
-		file, _, _ = strings.Cut(file, "\n")
+		file = plaintext.FirstLine(file)
 		run.Output = c.spilled(file, 0, "")
 	case text == "" && isString(c.result.rawText), rendered.Opens(text, "(Bash completed with no output)", "(PowerShell completed with no output)"):
 		run.Output = cutShort("", trimmed)
@@ -215,7 +216,7 @@ func (c *call) failedCommand(run *evidence.Run) evidence.Outcome {
 }
 
 func neverStarted(text string) bool {
-	line, _, _ := strings.Cut(text, "\n")
+	line := plaintext.FirstLine(text)
 	return rendered.Opens(text, "<tool_use_error>", "The user doesn't want to", "Permission to use ", "Permission for this ",
 		"Claude requested permissions", "This command requires approval", "This Bash command contains", "PreToolUse:") ||
 		strings.Contains(line, " was blocked. For security, Claude Code")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rawjson"
 	"example.com/recover/evidence/rendered"
 )
@@ -60,7 +61,7 @@ func (f *fileReport) fact(v version) evidence.Fact {
 	}
 	view := rendered.Pieces(content, max(f.first, 1), f.total, v.readHides())
 	if f.capped || strings.Count(content, "\n")+1 != f.count { // the last line may be cut
-		view.Text, view.AtEnd = content[:strings.LastIndexByte(content, '\n')+1], false
+		view.Text, view.AtEnd = plaintext.WholeLines(content), false
 	}
 	return view
 }
@@ -110,7 +111,7 @@ func openEnded(view evidence.View) evidence.View {
 }
 
 func withoutLastLine(lines string) string {
-	return lines[:strings.LastIndexByte(strings.TrimSuffix(lines, "\n"), '\n')+1]
+	return plaintext.WholeLines(strings.TrimSuffix(lines, "\n"))
 }
 
 // observeRefusal notes what a file tool's error says of the file.

@@ -120,7 +120,7 @@ func (x indexer) addCall() {
 	dir := x.index.Setting.Dir
 	switch r.tool {
 	case patchTool:
-		entry.Paths, entry.Changes = envelopePaths(dir, r.input), true
+		entry.Paths, entry.Changes = toolcall.EnvelopePaths(r.input, dir), true
 	case commandTool:
 		run := r.run(x.index.Setting)
 		entry.Script, entry.Dir = cmp.Or(run.Script, strings.Join(run.Argv, " ")), run.Dir

@@ -6,6 +6,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
@@ -86,7 +87,7 @@ func finished(text string, exit evidence.Exit, cut bool) reply {
 // refusal classes a message that stands in place of an output.
 func refusal(text string) reply {
 	r := reply{outcome: evidence.Unknown, text: text}
-	line, _, _ := strings.Cut(text, "\n")
+	line := plaintext.FirstLine(text)
 	switch {
 	case strings.HasPrefix(text, "failed in sandbox"):
 		r.outcome, r.exit = evidence.Failure, evidence.Exited(evidence.SomeFailure)
@@ -139,7 +140,7 @@ func throughTerminal(output evidence.Output, certain bool) evidence.Output {
 	}
 	output.Hidden |= evidence.LineEndings
 	if certain {
-		output.Text, output.Tail = strings.ReplaceAll(output.Text, "\r\n", "\n"), strings.ReplaceAll(output.Tail, "\r\n", "\n")
+		output.Text, output.Tail = plaintext.ToLF(output.Text), plaintext.ToLF(output.Tail)
 	}
 	return output
 }

@@ -5,6 +5,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
@@ -37,7 +38,7 @@ func (c *call) addEnvelope(dir evidence.Path, patch string) {
 }
 
 func patchOutcome(r reply) evidence.Outcome {
-	switch line, _, _ := strings.Cut(r.text, "\n"); {
+	switch line := plaintext.FirstLine(r.text); {
 	case strings.HasPrefix(line, "apply_patch verification failed: Failed to find"), toolcall.Mentions(line, "(os error 2)") && r.outcome == evidence.Denied:
 		return evidence.Failure
 	case r.outcome == evidence.Failure:
@@ -87,22 +88,8 @@ func (c *call) changesOf(record jsontree.Node) (actions []evidence.Action, exact
 	return append(deletions, actions...), exact
 }
 
-// envelopePaths lists the files that a patch names, each time that it names them.
-func envelopePaths(dir evidence.Path, patch string) []evidence.Path {
-	var paths []evidence.Path
-	for line := range strings.Lines(patch) {
-		if rendered.Opens(line, "*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ") {
-			_, name, _ := strings.Cut(line, ": ")
-			if path := dir.Resolve(strings.TrimSpace(name)); path != "" {
-				paths = append(paths, path)
-			}
-		}
-	}
-	return paths
-}
-
 func namesFileTwice(dir evidence.Path, patch string) bool {
-	paths, distinct := envelopePaths(dir, patch), map[string]bool{}
+	paths, distinct := toolcall.EnvelopePaths(patch, dir), map[string]bool{}
 	for _, path := range paths {
 		distinct[path.Key()] = true
 	}

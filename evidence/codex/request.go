@@ -99,13 +99,7 @@ func (r request) run(setting evidence.Setting) evidence.Run {
 // newRun is a command as yet without its text. Its shell is the user's own, unless it names another.
 func newRun(setting evidence.Setting, workdir, shell string) evidence.Run {
 	run := evidence.Run{Dir: setting.Dir.Resolve(workdir), Envelope: envelopeRules(setting.Version, false)}
-	usual := evidence.Bash
-	if setting.Dir.Windows() {
-		usual = evidence.PowerShell
-	} else if evidence.Path("/Users").Contains(setting.Dir) {
-		usual = evidence.Zsh
-	}
-	run.Shell = cmp.Or(shellNamed(shell), shellNamed(memoOf(setting).shell), usual)
+	run.Shell = cmp.Or(shellNamed(shell), shellNamed(memoOf(setting).shell), toolcall.LoginShell(setting.Dir))
 	return run
 }
 

@@ -6,6 +6,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"example.com/recover/evidence/plaintext"
 )
 
 // value is what is known of a JavaScript value without running the script.
@@ -110,7 +112,7 @@ func literal(l *js.LiteralExpr) value {
 // cooked is the string that the inside of a string or template literal spells.
 func cooked(source []byte) value {
 	var units []uint16
-	for rest := strings.ReplaceAll(string(source), "\r\n", "\n"); rest != ""; {
+	for rest := plaintext.ToLF(string(source)); rest != ""; {
 		plain, escape, escaped := strings.Cut(rest, `\`)
 		units = append(units, utf16.Encode([]rune(plain))...)
 		if !escaped {

@@ -66,15 +66,15 @@ func TestCalls(t *testing.T) {
 }
 
 func TestImagesBelongToTheirPrompt(t *testing.T) {
-	kept, key := digest([]byte("old")), digest([]byte("/w/a"))[:32]
+	kept, key := evidence.SHA256.Sum("old"), evidence.SHA256.Sum("/w/a")[:32]
 	side := map[string]string{rewindBackups + kept: "old", "s/" + rewindIndex: fmt.Sprintf(`{"snapshots":[{"eventId":"first","files":{}},
-		{"eventId": "second", "files": {%q: {"preimage":{"contentHash":%q,"backupFile":%[2]q},"postimage":{"contentHash":%q}}}}]}`, key, kept, digest(nil))}
+		{"eventId": "second", "files": {%q: {"preimage":{"contentHash":%q,"backupFile":%[2]q},"postimage":{"contentHash":%q}}}}]}`, key, kept, evidence.SHA256.Sum(""))}
 	find := func(prompt string) []evidence.Action {
 		before, after := images(evidence.Setting{Session: "s", Variant: "time=1970-01-01T00:00:01Z&prompt=" + prompt}, []evidence.Path{"/w/a"},
 			func(name string) ([]byte, bool) { return []byte(side[name]), true }, 2000)
 		return append(before, after...)
 	}
-	hash := evidence.Observe{Path: "/w/a", Fact: evidence.Digest{Algorithm: evidence.SHA256, Hex: digest(nil), Since: 2000}}
+	hash := evidence.Observe{Path: "/w/a", Fact: evidence.Digest{Algorithm: evidence.SHA256, Hex: evidence.SHA256.Sum(""), Since: 2000}}
 	if got := find("second"); !slices.Equal(got, []evidence.Action{evidence.Observe{Path: "/w/a", Fact: evidence.Backup{Content: "old", Since: 1000}}, hash}) {
 		t.Errorf("got %+v", got)
 	}

@@ -103,12 +103,7 @@ func (c *call) actions() []evidence.Action {
 	case c.Kind != toolcall.Changes:
 		return c.Other(c.text)
 	case c.Name == "create":
-		created := c.Write("file_text", evidence.WriteRules{})
-		if write, ok := created.(evidence.Write); ok && c.outcome == evidence.Success {
-			write.Created = true
-			created = write
-		}
-		return []evidence.Action{created}
+		return []evidence.Action{c.Write("file_text", evidence.WriteRules{}, c.outcome == evidence.Success)}
 	case c.Name == "apply_patch":
 		return c.patch()
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
@@ -33,7 +34,7 @@ func parseDiffs(detail string) ([]fileDiff, bool) {
 
 func headerPath(header, opening string) evidence.Path {
 	_, line, _ := strings.Cut(header, opening)
-	line, _, _ = strings.Cut(line, "\n")
+	line = plaintext.FirstLine(line)
 	_, name, _ := strings.Cut(line, "/")
 	if name == "" || name == "dev/null" {
 		return ""
@@ -51,7 +52,7 @@ func fromPieces(hunks []evidence.Hunk) evidence.Diff {
 		if h.Trailing < context {
 			h.Trailing = 0
 		} else {
-			h.Old, h.New, h.Trailing = toolcall.WholeLines(h.Old), toolcall.WholeLines(h.New), h.Trailing-1
+			h.Old, h.New, h.Trailing = plaintext.WholeLines(h.Old), plaintext.WholeLines(h.New), h.Trailing-1
 		}
 		if h.Old == "" {
 			h.OldFirst = 1

@@ -3,7 +3,6 @@ package copilot
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -68,7 +67,7 @@ func images(setting evidence.Setting, touched []evidence.Path, side evidence.Sid
 	for _, path := range touched {
 		file := fileOf(snapshot, path)
 		if backup := file.Get("preimage", "backupFile"); backup.IsString() {
-			if content, ok := side(rewindBackups + backup.String()); ok && file.Get("preimage", "contentHash").Is(digest(content)) {
+			if content, ok := side(rewindBackups + backup.String()); ok && file.Get("preimage", "contentHash").Is(evidence.SHA256.Sum(string(content))) {
 				fact := evidence.Backup{Content: string(content), Since: evidence.ParseTime(notes.Get(promptTime))}
 				before = append(before, evidence.Observe{Path: path, Fact: fact})
 			}
@@ -97,11 +96,6 @@ func fileOf(snapshot []byte, path evidence.Path) jsontree.Node {
 	if path.Windows() {
 		spelled = strings.ReplaceAll(spelled, "/", `\`)
 	}
-	_, entry, _ := bytes.Cut(snapshot, []byte(`"`+digest([]byte(spelled))[:32]+`":`))
+	_, entry, _ := bytes.Cut(snapshot, []byte(`"`+evidence.SHA256.Sum(spelled)[:32]+`":`))
 	return jsontree.Head(entry)
-}
-
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
@@ -39,7 +40,7 @@ func (c *call) shown() []evidence.View {
 		return []evidence.View{{Text: c.text, First: first, AtEnd: true, Hidden: hidden}}
 	}
 	// The range is full, so its last piece may be a line, or what follows the file's last line break.
-	lines := toolcall.WholeLines(c.text)
+	lines := plaintext.WholeLines(c.text)
 	return []evidence.View{
 		{Text: lines, First: first, Hidden: hidden},
 		{Text: c.text[len(lines):] + "\n", First: last, Hidden: hidden | evidence.FinalNewline},

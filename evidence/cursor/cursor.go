@@ -145,7 +145,7 @@ func (Reader) Decode(parts []evidence.Part, _ evidence.SideFiles, event *evidenc
 func actionOf(c toolcall.Call) evidence.Action {
 	switch old, replacement := c.Args.Get("old_string").String(), c.Args.Get("new_string"); {
 	case c.Name == "Write":
-		return c.Write("contents", evidence.WriteRules{})
+		return c.Write("contents", evidence.WriteRules{}, false)
 	case c.Name == "StrReplace" && old != "" && replacement.IsString():
 		return evidence.Edit{
 			Path: c.Path, Replacements: []evidence.Replacement{{Old: old, New: replacement.String(), All: c.Args.Get("replace_all").Bool()}},

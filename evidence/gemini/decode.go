@@ -7,6 +7,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
@@ -84,7 +85,7 @@ func (c *call) actions() []evidence.Action {
 func (c *call) change() []evidence.Action {
 	before, after := c.display.Get("originalContent"), c.display.Get("newContent")
 	write := evidence.Write{Path: c.Path, Content: after.String(), Rules: evidence.WriteRules{Endings: c.endings}}
-	write.Created = c.display.Get("isNewFile").Bool() || toolcall.Mentions(firstLine(c.text), "Successfully created", "Created new file")
+	write.Created = c.display.Get("isNewFile").Bool() || toolcall.Mentions(plaintext.FirstLine(c.text), "Successfully created", "Created new file")
 	if c.Path.Windows() && (write.Created || before.Is("")) {
 		write.Hidden = evidence.LineEndings
 	}
@@ -107,10 +108,6 @@ func (c *call) change() []evidence.Action {
 	return append(toolcall.Observe(c.Path, evidence.WholeView(before.String(), hidden)), write)
 }
 
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
-}
 
 // edit is a request whose result lacks the new text. If it worked, only a diff can prove what it did.
 func (c *call) edit(old, replacement string) evidence.Edit {
@@ -141,17 +138,17 @@ func (c *call) read() []evidence.Action {
 	}
 	text, cut := c.text, false
 	if at := strings.LastIndex(text, "\n... [Tool output "); at >= 0 && !strings.Contains(text[at+1:], "\n") {
-		text, cut = toolcall.WholeLines(text[:at]), true
+		text, cut = plaintext.WholeLines(text[:at]), true
 	}
 	if notice, ranged := strings.CutPrefix(text, rangeNotice); ranged {
 		_, shown, _ := strings.Cut(notice, "--- FILE CONTENT (truncated) ---\n")
 		if cut {
 			shown += cutLine // or else a cut in the range's last line would pass for an empty line
 		}
-		return toolcall.Observe(c.Path, toolcall.Window(firstLine(notice), shown, cutLine, readHides)...)
+		return toolcall.Observe(c.Path, toolcall.Window(plaintext.FirstLine(notice), shown, cutLine, readHides)...)
 	}
 	whole := c.display.Is("") && c.result.First().Get("functionResponse", "response", "output").IsString()
-	if !whole || toolcall.Mentions(firstLine(text), "Output too large", "<tool_output_masked>", "Binary content") {
+	if !whole || toolcall.Mentions(plaintext.FirstLine(text), "Output too large", "<tool_output_masked>", "Binary content") {
 		return toolcall.Observe(c.Path, evidence.Exists{})
 	}
 	view := evidence.WholeView(text, readHides)
@@ -178,7 +175,7 @@ func (c *call) run() evidence.Run {
 	}
 	text := c.shellText()
 	report, ok := toolcall.ParseReport(text, run.Script, c.display.String())
-	switch opening := firstLine(text); {
+	switch opening := plaintext.FirstLine(text); {
 	case strings.HasPrefix(opening, "Command moved to background"):
 		run.Process = "background"
 	case toolcall.Mentions(opening, "Command was cancelled", "Command was automatically cancelled", "User cancelled tool execution"):
@@ -205,7 +202,7 @@ var outputGaps = []rendered.Marker{
 // shellText is a command's report, from its spilled copy if there is one, without its wrapper.
 func (c *call) shellText() string {
 	text := c.text
-	if notice := firstLine(text); strings.HasPrefix(notice, "Output too large") {
+	if notice := plaintext.FirstLine(text); strings.HasPrefix(notice, "Output too large") {
 		_, file, _ := strings.Cut(notice, "see: ")
 		var ok bool
 		text, ok = toolcall.Spilled(Reader{}, c.side, file)

@@ -1,8 +1,6 @@
 package gemini
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 	"time"
@@ -93,7 +91,7 @@ func indexHeader(header jsontree.Node, index *evidence.Index) {
 // findProject takes the folder at or above a recorded path that has the session's project hash, if none is known.
 func findProject(setting *evidence.Setting, recorded string) {
 	for setting.Workspace == "" && recorded != "" && len(recorded) < 4096 {
-		if sum := sha256.Sum256([]byte(recorded)); strings.HasPrefix(setting.Variant, hex.EncodeToString(sum[:])) {
+		if strings.HasPrefix(setting.Variant, evidence.SHA256.Sum(recorded)) {
 			setting.Workspace = evidence.ParsePath(recorded)
 		}
 		recorded = recorded[:max(strings.LastIndexAny(recorded, `/\`), 0)]

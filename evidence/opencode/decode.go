@@ -5,6 +5,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
@@ -80,12 +81,7 @@ func (c *call) actions() []evidence.Action {
 }
 
 func (c *call) write(content string, created bool) evidence.Action {
-	action := c.Write(content, evidence.WriteRules{Keeps: evidence.BOM})
-	if write, ok := action.(evidence.Write); ok {
-		write.Created = created
-		return write
-	}
-	return action
+	return c.Write(content, evidence.WriteRules{Keeps: evidence.BOM}, created)
 }
 
 // A recorded diff loses the indentation that all its lines share.
@@ -142,7 +138,7 @@ func (c *call) read() []evidence.View {
 		content, isFile = strings.CutPrefix(c.output, "<file>")
 	}
 	numbered, footer, _ := strings.Cut(content, "\n\n(")
-	footer, _, _ = strings.Cut(footer, "\n")
+	footer = plaintext.FirstLine(footer)
 	total, _, atEnd := rendered.Marker("End of file - total # lines)").CutPrefix(footer)
 	if !isFile || c.outcome != evidence.Success {
 		return nil

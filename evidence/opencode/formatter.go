@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/semver"
+
+	"example.com/recover/evidence/plaintext"
 )
 
 // formatsByDefault holds for the versions that ran any installed formatter after each change, unasked.
@@ -21,7 +23,7 @@ func formattedSuffixes() []string {
 
 // showsFormatter reports whether an edit's diff, which is made after formatting, adds a line that was not asked for.
 func (c *call) showsFormatter() bool {
-	replacement := strings.ReplaceAll(c.Args.Get("newString").String(), "\r\n", "\n")
+	replacement := plaintext.ToLF(c.Args.Get("newString").String())
 	_, diff, _ := strings.Cut(c.metadata.Get("diff").String(), "\n@@ ")
 	if c.Name != "edit" || c.Args.Get("replaceAll").Bool() && strings.Contains(replacement, "$") {
 		return false

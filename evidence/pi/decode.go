@@ -87,7 +87,7 @@ func (c *call) actions() []evidence.Action {
 	case "read":
 		return c.read()
 	case "write":
-		return []evidence.Action{c.Write("content", evidence.WriteRules{})}
+		return []evidence.Action{c.Write("content", evidence.WriteRules{}, false)}
 	case "edit":
 		return c.edit()
 	case "bash":
@@ -159,15 +159,8 @@ func (c *call) edit() []evidence.Action {
 // listedAfter reads the new side of a listing whose added lines have their new number, and all others their old.
 func listedAfter(listing string) []evidence.View {
 	const hidden = evidence.LineEndings | evidence.BOM | evidence.FinalNewline
-	var views []evidence.View
-	var run strings.Builder
-	shift, first, next := 0, 0, 0
-	flush := func() {
-		if run.Len() > 0 {
-			views = append(views, evidence.View{Text: run.String(), First: first, Hidden: hidden})
-			run.Reset()
-		}
-	}
+	var runs rendered.Runs
+	shift := 0
 	for line := range strings.SplitSeq(listing, "\n") {
 		number, text, ok := rendered.CutNumber(line[min(len(line), 1):], " ")
 		switch {
@@ -181,15 +174,9 @@ func listedAfter(listing string) []evidence.View {
 		default:
 			number += shift
 		}
-		if number != next {
-			flush()
-			first = max(number, 0)
-		}
-		run.WriteString(text + "\n")
-		next = number + 1
+		runs.Add(number, text+"\n", hidden)
 	}
-	flush()
-	return views
+	return runs.End()
 }
 
 const outputHides = evidence.BOM | evidence.InvalidBytes

@@ -8,6 +8,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
@@ -205,7 +206,7 @@ func preview(text string, hidden evidence.Hidden) []evidence.View {
 		return []evidence.View{evidence.WholeView(text, hidden)}
 	}
 	var views []evidence.View
-	head = toolcall.WholeLines(head)
+	head = plaintext.WholeLines(head)
 	if head != "" {
 		views = append(views, evidence.View{Text: head, First: 1, Hidden: hidden})
 	}
@@ -227,7 +228,7 @@ func (c *call) run() evidence.Action {
 	text := c.text
 	if notice, large := strings.CutPrefix(text, tooLarge); large {
 		_, file, _ := strings.Cut(notice, "saved to: ")
-		file, _, _ = strings.Cut(file, "\n")
+		file = plaintext.FirstLine(file)
 		text, _ = toolcall.Spilled(Reader{}, c.side, file)
 		c.outcome = evidence.Success
 	}

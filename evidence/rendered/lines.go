@@ -12,32 +12,15 @@ import (
 // Numbered gives a view for each run of consecutively numbered lines, such as "  12<separator>text".
 // Any other line ends a run. Every line of a view ends in a line break, whether or not the file's does.
 func Numbered(text string, hidden evidence.Hidden, separators ...string) []evidence.View {
-	var views []evidence.View
-	var run strings.Builder
-	first, next := 0, 0
-	flush := func() {
-		if run.Len() > 0 {
-			views = append(views, evidence.View{Text: run.String(), First: first, Hidden: hidden})
-			run.Reset()
-		}
-	}
+	var runs Runs
 	for line := range strings.SplitSeq(text, "\n") {
-		number, rest, ok := CutNumber(line, separators...)
-		if !ok || number != next {
-			flush()
+		if number, rest, ok := CutNumber(line, separators...); ok {
+			runs.Add(number, rest+"\n", hidden)
+		} else {
+			runs.End()
 		}
-		if !ok {
-			continue
-		}
-		if run.Len() == 0 {
-			first = number
-		}
-		run.WriteString(rest)
-		run.WriteByte('\n')
-		next = number + 1
 	}
-	flush()
-	return views
+	return runs.End()
 }
 
 // CutNumber splits one line into its number, which spaces may pad, and the text after the separator.

@@ -137,11 +137,12 @@ func (c Call) Run(shell evidence.Shell) evidence.Run {
 }
 
 // Write is the call's write of the named argument. Without that argument, the file gets unknown content.
-func (c Call) Write(content string, rules evidence.WriteRules) evidence.Action {
+// Created says that the record proves that no file was there.
+func (c Call) Write(content string, rules evidence.WriteRules, created bool) evidence.Action {
 	if !c.Args.Get(content).IsString() {
 		return c.Unclear()
 	}
-	return evidence.Write{Path: c.Path, Content: c.Args.Get(content).String(), Rules: rules}
+	return evidence.Write{Path: c.Path, Content: c.Args.Get(content).String(), Rules: rules, Created: created}
 }
 
 // Unclear says that the call changed its file in a way that the record does not give.

@@ -6,7 +6,7 @@ import (
 	"example.com/recover/evidence"
 )
 
-// EnvelopePaths gives the files that a patch in the "*** Begin Patch" language names, in order.
+// EnvelopePaths gives the files that a patch in the "*** Begin Patch" language names, each time that it names them.
 func EnvelopePaths(patch string, dir evidence.Path) []evidence.Path {
 	var paths []evidence.Path
 	for line := range strings.Lines(patch) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 )
 
@@ -18,7 +19,7 @@ func Window(counts, joined, cutMark string, hidden evidence.Hidden) []evidence.V
 	first, last, total := numbers[0], numbers[1], numbers[2]
 	view := rendered.Pieces(joined, first, total, hidden)
 	if strings.Contains(counts, "at least") || strings.Count(joined, "\n") != last-first {
-		view = evidence.View{Text: WholeLines(joined), First: first, Hidden: hidden}
+		view = evidence.View{Text: plaintext.WholeLines(joined), First: first, Hidden: hidden}
 	}
 	return WithoutCutLines(view, cutMark)
 }
@@ -34,9 +35,6 @@ func Numbers(notice string) []int {
 	return numbers
 }
 
-// WholeLines drops what follows the last line break of text that was cut off.
-func WholeLines(text string) string { return text[:strings.LastIndexByte(text, '\n')+1] }
-
 // WithoutCutLines divides a view at each line that ends in the recorder's mark for a shortened line.
 func WithoutCutLines(view evidence.View, mark string) []evidence.View {
 	var views []evidence.View
@@ -49,7 +47,7 @@ func WithoutCutLines(view evidence.View, mark string) []evidence.View {
 			}
 		}
 		head := view
-		head.Text, head.AtEnd = WholeLines(before), false
+		head.Text, head.AtEnd = plaintext.WholeLines(before), false
 		if head.Text != "" {
 			views = append(views, head)
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 func TestParseReport(t *testing.T) {
@@ -60,7 +61,7 @@ func FuzzShown(f *testing.F) {
 	f.Fuzz(func(t *testing.T, counts, text string) {
 		ParseReport(text, counts, counts)
 		for _, view := range Window(counts, text, "…", 0) {
-			if !view.AtEnd && WholeLines(view.Text) != view.Text {
+			if !view.AtEnd && plaintext.WholeLines(view.Text) != view.Text {
 				t.Errorf("%+v stops in mid-line", view)
 			}
 		}

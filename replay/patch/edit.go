@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 )
 
@@ -68,7 +69,7 @@ func editLines(content string, e *evidence.Edit) (result, error) {
 	if e.Rules.Endings == evidence.AsGiven || strings.IndexByte(content, '\r') < 0 {
 		return replaceEach(content, e)
 	}
-	r, err := replaceEach(toLF(content), e)
+	r, err := replaceEach(plaintext.ToLF(content), e)
 	converted, unsure := withEndings(e.Rules.Endings, content, r.content)
 	if unsure != 0 && e.Rules.Endings == evidence.UniformCRLF {
 		converted = keepUntouched(content, r.content, e.Rules.Matcher == evidence.ByDiff)

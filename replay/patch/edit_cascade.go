@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 // maxComparisons bounds the work of a loose search, whose cost is the product of two lengths.
@@ -15,10 +16,10 @@ const maxComparisons = 200_000_000
 
 // replaceCascading replaces the first proposed span that occurs once, or with All the first that occurs.
 func replaceCascading(content string, r evidence.Replacement, _ *evidence.Edit) (result, error) {
-	body, marked := strings.CutPrefix(content, bom)
-	convert := toLF
+	body, marked := strings.CutPrefix(content, plaintext.BOM)
+	convert := plaintext.ToLF
 	if strings.Contains(body, "\r\n") {
-		convert = toCRLF
+		convert = plaintext.ToCRLF
 	}
 	old, replacement := convert(r.Old), convert(r.New)
 	if old == replacement {
@@ -42,7 +43,7 @@ func replaceCascading(content string, r evidence.Replacement, _ *evidence.Edit) 
 		}
 	}
 	if marked {
-		body = bom + strings.TrimPrefix(body, bom)
+		body = plaintext.BOM + strings.TrimPrefix(body, plaintext.BOM)
 	}
 	return result{content: body}, nil
 }

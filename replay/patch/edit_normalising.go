@@ -8,14 +8,15 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 // replaceNormalising gives every line the ending of the file's first, whatever the replacements touch.
 func replaceNormalising(content string, replacements []evidence.Replacement) (result, error) {
-	body, marked := strings.CutPrefix(content, bom)
+	body, marked := strings.CutPrefix(content, plaintext.BOM)
 	firstLine, _, broken := strings.Cut(body, "\n")
-	original := onlyLF(body)
-	if slices.ContainsFunc(replacements, func(r evidence.Replacement) bool { return !strings.Contains(original, onlyLF(r.Old)) }) {
+	original := plaintext.OnlyLF(body)
+	if slices.ContainsFunc(replacements, func(r evidence.Replacement) bool { return !strings.Contains(original, plaintext.OnlyLF(r.Old)) }) {
 		original = looseForm(original)
 	}
 	edited, ok := replaceAtOnce(original, replacements)
@@ -23,10 +24,10 @@ func replaceNormalising(content string, replacements []evidence.Replacement) (re
 		return result{}, ErrConflict
 	}
 	if broken && strings.HasSuffix(firstLine, "\r") {
-		edited = toCRLF(edited)
+		edited = plaintext.ToCRLF(edited)
 	}
 	if marked {
-		edited = bom + edited
+		edited = plaintext.BOM + edited
 	}
 	return result{content: edited}, nil
 }
@@ -40,7 +41,7 @@ func replaceAtOnce(content string, replacements []evidence.Replacement) (string,
 	loose := looseForm(content)
 	matches := make([]match, len(replacements))
 	for i, r := range replacements {
-		old := onlyLF(r.Old)
+		old := plaintext.OnlyLF(r.Old)
 		if !strings.Contains(content, old) {
 			old = looseForm(old)
 		}
@@ -48,7 +49,7 @@ func replaceAtOnce(content string, replacements []evidence.Replacement) (string,
 		if old == "" || at < 0 || strings.Count(loose, looseForm(old)) > 1 {
 			return "", false
 		}
-		matches[i] = match{at, at + len(old), onlyLF(r.New)}
+		matches[i] = match{at, at + len(old), plaintext.OnlyLF(r.New)}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(a.from, b.from) })
 	var edited strings.Builder
@@ -63,8 +64,6 @@ func replaceAtOnce(content string, replacements []evidence.Replacement) (string,
 	}
 	return edited.String() + content[done:], true
 }
-
-func onlyLF(s string) string { return strings.ReplaceAll(toLF(s), "\r", "\n") }
 
 func looseForm(s string) string {
 	lines := strings.Split(norm.NFKC.String(s), "\n")

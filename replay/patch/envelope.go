@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
@@ -139,7 +140,7 @@ func updateEither(content string, hunks []hunk) (result, error) {
 	case errRewritten != nil:
 		return preserved, errPreserved
 	case errPreserved != nil || rewritten.content == preserved.content:
-	case toLF(rewritten.content) == toLF(preserved.content):
+	case plaintext.ToLF(rewritten.content) == plaintext.ToLF(preserved.content):
 		rewritten.hidden |= evidence.LineEndings
 	default:
 		rewritten.doubt |= text.UncertainEdit

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 )
 
@@ -84,10 +85,10 @@ func lastForEachFile(sections []section) []section {
 }
 
 func rewriteLenient(content string, hunks []hunk) (result, error) {
-	content, marked := strings.CutPrefix(decode(unicode.UTF8, content), bom)
+	content, marked := strings.CutPrefix(decode(unicode.UTF8, content), plaintext.BOM)
 	r, err := finder{plain: plainProse}.rewrite(content, hunks)
 	if marked {
-		r.content = bom + strings.TrimPrefix(r.content, bom)
+		r.content = plaintext.BOM + strings.TrimPrefix(r.content, plaintext.BOM)
 	}
 	return r, err
 }

@@ -7,9 +7,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
-
-const bom = "\ufeff"
 
 // utf16Of gives the encoding that content's byte order mark names, or nil. It treats the mark as text.
 func utf16Of(content string) encoding.Encoding {
@@ -33,9 +32,6 @@ func encode(e encoding.Encoding, content string) string {
 	return encoded
 }
 
-func toLF(content string) string   { return strings.ReplaceAll(content, "\r\n", "\n") }
-func toCRLF(content string) string { return strings.ReplaceAll(toLF(content), "\n", "\r\n") }
-
 // withEndings gives content the line endings that a rule takes from the file's old content.
 func withEndings(rule evidence.Endings, old, content string) (string, evidence.Hidden) {
 	if rule == evidence.AsGiven || !strings.Contains(old, "\r\n") {
@@ -58,7 +54,7 @@ func withEndings(rule evidence.Endings, old, content string) (string, evidence.H
 	}
 	if crlf {
 		certain = certain && (rule == evidence.AnyCRLF || !strings.Contains(content, "\r\n"))
-		content = toCRLF(content)
+		content = plaintext.ToCRLF(content)
 	}
 	if !certain {
 		return content, evidence.LineEndings
@@ -75,15 +71,15 @@ func mostlyCRLF(content string) bool {
 func keepUntouched(old, edited string, lastToo bool) string {
 	before, after := strings.SplitAfter(old, "\n"), strings.SplitAfter(edited, "\n")
 	shorter, head := min(len(before), len(after)), 0
-	for ; head < shorter && toLF(before[head]) == after[head]; head++ {
+	for ; head < shorter && plaintext.ToLF(before[head]) == after[head]; head++ {
 		after[head] = before[head]
 	}
 	tail := 1
-	for ; tail <= shorter-head && toLF(before[len(before)-tail]) == after[len(after)-tail]; tail++ {
+	for ; tail <= shorter-head && plaintext.ToLF(before[len(before)-tail]) == after[len(after)-tail]; tail++ {
 		after[len(after)-tail] = before[len(before)-tail]
 	}
 	if lastToo && tail <= shorter-head && strings.HasSuffix(before[len(before)-tail], "\r\n") {
-		after[len(after)-tail] = toCRLF(after[len(after)-tail])
+		after[len(after)-tail] = plaintext.ToCRLF(after[len(after)-tail])
 	}
 	return strings.Join(after, "")
 }

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
@@ -27,8 +28,8 @@ func Write(old text.Text, existed world.Kind, w evidence.Write) text.Text {
 		content, unsure = withEndings(w.Rules.Endings, previous, content)
 		hidden |= unsure | unproven&evidence.LineEndings
 	}
-	if w.Rules.Keeps.Has(evidence.BOM) && strings.HasPrefix(previous, bom) && !strings.HasPrefix(content, bom) {
-		content = bom + content
+	if w.Rules.Keeps.Has(evidence.BOM) && strings.HasPrefix(previous, plaintext.BOM) && !strings.HasPrefix(content, plaintext.BOM) {
+		content = plaintext.BOM + content
 	}
 	if w.Rules.Keeps.Has(evidence.Encoding) && encoding != nil {
 		content = encode(encoding, content)

@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/journal"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
@@ -167,7 +168,7 @@ func (tr trial) wrongFacts(effects []world.Effect) (faults []string, checked int
 	truth := tr.disk(nil)
 	for _, effect := range effects {
 		seen, ok := effect.(world.Observe)
-		if !ok && isChange(effect) {
+		if !ok && journal.IsChange(effect) {
 			break
 		} else if !ok || !maps.Equal(tr.before, tr.after) {
 			continue
@@ -179,7 +180,7 @@ func (tr trial) wrongFacts(effects []world.Effect) (faults []string, checked int
 		case evidence.Size:
 			_, match = content.Measure(fact)
 		case evidence.Digest:
-			if digest(fact.Algorithm, content.Known()) != fact.Hex {
+			if fact.Algorithm.Sum(content.Known()) != fact.Hex {
 				match = text.Contradicted
 			}
 		}

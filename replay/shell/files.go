@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/flags"
 	"example.com/recover/replay/shell/glob"
 	"example.com/recover/replay/text"
@@ -68,7 +69,7 @@ func (c *command) removeOne(name string, line *flags.Line) answer {
 		sure, name = unsure, fillKind(name, candidate, func(written string) string { return written })
 	}
 	path, last := c.resolveLink(name), strings.TrimRight(name, "/")
-	last = last[strings.LastIndexByte(last, '/')+1:]
+	last = plaintext.LastName(last)
 	switch kind := c.kind(path); {
 	case isUnlisted(name):
 		return c.works(max(known(line.Has("f")), unsure), name)

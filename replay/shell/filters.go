@@ -14,7 +14,7 @@ import (
 )
 
 func (c *command) filter() evidence.Exit {
-	f, _ := filter.For(c.name, c.args, !c.mac())
+	f := filter.For(c.name, c.args, !c.mac())
 	var o outcome
 	in := c.inputs(f.Inputs, &o)
 	modelled := f.Apply != nil && allKnown(c.args)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/filter"
 	"example.com/recover/replay/shell/glob"
 	"example.com/recover/replay/shell/transcript"
@@ -279,7 +280,7 @@ func nameTest(kind, pattern string) predicate {
 		}
 		if kind == "-name" || kind == "-iname" {
 			name = strings.TrimRight(name, "/")
-			name = name[strings.LastIndexByte(name, '/')+1:]
+			name = plaintext.LastName(name)
 		}
 		if kind[1] == 'i' {
 			name, wanted = strings.ToLower(name), strings.ToLower(wanted)

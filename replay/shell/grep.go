@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/filter"
 	"example.com/recover/replay/shell/flags"
 	"example.com/recover/replay/shell/glob"
@@ -228,7 +229,7 @@ func joinName(folder, rel string) string {
 
 // searched says whether a recursive search takes in a file or folder.
 func (s *search) searched(rel string, folder bool) answer {
-	name := rel[strings.LastIndexByte(rel, '/')+1:]
+	name := plaintext.LastName(rel)
 	matches := func(pattern string) bool { return globMatches(pattern, name) }
 	wanted := s.Values('{')
 	if slices.ContainsFunc(s.Values('}'), matches) || name == ".git" && s.ripgrep || s.ripgrep && name[0] == '.' && !s.Has("u") {
@@ -257,7 +258,7 @@ func (s *search) searched(rel string, folder bool) answer {
 func (s *search) mayBeIgnored(rel string) bool {
 	for rule := range strings.FieldsSeq(s.disk.Read(world.Child(s.Root, ".gitignore")).Known()) {
 		rule = strings.TrimRight(strings.TrimSuffix(rule, "**"), "/")
-		rule = rule[strings.LastIndexByte(rule, '/')+1:]
+		rule = plaintext.LastName(rule)
 		for name := range strings.SplitSeq(rel, "/") {
 			if glob.Match(rule, name) {
 				return true

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/filter"
 	"example.com/recover/replay/shell/pattern"
 )
@@ -22,7 +23,7 @@ func (s *search) any(data string) answer {
 
 // selected is what the search prints of one file.
 func (s *search) selected(data string) (string, answer) {
-	if s.Has("oABCmHZ0") || !isKnown(data) || !pattern.IsASCII(data) && strings.ToValidUTF8(data, "") != data || s.ripgrep && s.Has("c") {
+	if s.Has("oABCmHZ0") || !isKnown(data) || !plaintext.IsASCII(data) && strings.ToValidUTF8(data, "") != data || s.ripgrep && s.Has("c") {
 		return "", no
 	}
 	var kept []string
@@ -90,7 +91,7 @@ func (s *search) compile() func(string) answer {
 		for _, re := range compiled {
 			if found, err := re.Matches(line); found && err == nil {
 				return yes
-			} else if err != nil || bytewise && !pattern.IsASCII(line) && strings.ContainsAny(strings.Join(s.patterns, ""), `.[\`) {
+			} else if err != nil || bytewise && !plaintext.IsASCII(line) && strings.ContainsAny(strings.Join(s.patterns, ""), `.[\`) {
 				return unsure
 			}
 		}

@@ -1,11 +1,6 @@
 package shell
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -68,7 +63,7 @@ func (c *command) checksum() evidence.Exit {
 	if c.name == "shasum" {
 		algorithm = evidence.Algorithm("sha" + max(line.Value('a'), "1"))
 	}
-	if line.Unknown || digest(algorithm, "") == "" {
+	if line.Unknown || algorithm.Sum("") == "" {
 		return c.unmodelledOutput()
 	}
 	var o outcome
@@ -84,27 +79,13 @@ func (c *command) checksum() evidence.Exit {
 		if o.add(one.shortfall.not()) != no {
 			rows = append(rows, derive(in, func(data string) (string, answer) {
 				plain := c.name != "md5" && !line.Has("b") && isKnown(name) && !strings.ContainsAny(name, "\\\n") && !c.Root.Windows()
-				return digest(algorithm, data) + "  " + name + "\n", known(plain)
+				return algorithm.Sum(data) + "  " + name + "\n", known(plain)
 			}))
 		}
 	}
 	shape := transcript.Sums{Files: c.operands(line.Operands, in), Algorithm: algorithm}
 	c.show(chunk{Part: transcript.Part{Shape: shape, Optional: !allKnown(names)}, content: func() text.Text { return joinText(rows) }})
 	return c.statusOf(o)
-}
-
-func digest(algorithm evidence.Algorithm, data string) string {
-	switch algorithm {
-	case evidence.MD5:
-		return fmt.Sprintf("%x", md5.Sum([]byte(data)))
-	case evidence.SHA1:
-		return fmt.Sprintf("%x", sha1.Sum([]byte(data)))
-	case evidence.SHA256:
-		return fmt.Sprintf("%x", sha256.Sum256([]byte(data)))
-	case evidence.SHA512:
-		return fmt.Sprintf("%x", sha512.Sum512([]byte(data)))
-	}
-	return ""
 }
 
 // compareFiles is cmp and diff, of which only the status is modelled.

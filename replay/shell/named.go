@@ -7,7 +7,9 @@ import (
 	"sync"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/glob"
+	"example.com/recover/replay/shell/journal"
 	"example.com/recover/replay/shell/tools"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
@@ -20,7 +22,7 @@ const maxNames = 5_000
 func (sh *shell) doubtNamed(source string) {
 	names, patterns := map[string]bool{}, []string{}
 	for word := range strings.FieldsFuncSeq(source, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`,;:(){}[]<>|&=$+\\", r) }) {
-		base := word[strings.LastIndexByte(word, '/')+1:]
+		base := plaintext.LastName(word)
 		switch {
 		case names[word] || len(names) >= maxNames || len(word) > 1024 || base == "":
 			continue
@@ -44,7 +46,7 @@ func (sh *shell) doubtNamed(source string) {
 				return true
 			}
 		}
-		name := rel[strings.LastIndexByte(rel, '/')+1:]
+		name := plaintext.LastName(rel)
 		return strings.Contains(rel, " ") && strings.Contains(source, name) ||
 			slices.ContainsFunc(patterns, func(pattern string) bool { return glob.Match(pattern, name) })
 	}})
@@ -125,7 +127,7 @@ func (c *command) interpret(run interpreter) evidence.Exit {
 	if err != nil {
 		c.refused(call, reply.Unmodelled)
 	}
-	if (reply.Unmodelled || err != nil) && slices.ContainsFunc(c.effects[c.firstEffect:], isChange) {
+	if (reply.Unmodelled || err != nil) && slices.ContainsFunc(c.effects[c.firstEffect:], journal.IsChange) {
 		c.unmodelled = append(c.unmodelled, strings.TrimRight(c.name, "0123456789."))
 	}
 	if err != nil {

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/glob"
+	"example.com/recover/replay/shell/journal"
 	"example.com/recover/replay/shell/tools"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
@@ -74,7 +76,7 @@ func (c *command) doubtBy(call tools.Call) {
 			c.mayWrite(name)
 		}
 	}
-	if slices.ContainsFunc(c.effects[first:], isChange) && len(c.calls) == calls {
+	if slices.ContainsFunc(c.effects[first:], journal.IsChange) && len(c.calls) == calls {
 		c.unmodelled = append(c.unmodelled, call.Name)
 	}
 	c.standBy()
@@ -164,7 +166,7 @@ func (c *command) formats(call tools.Call) {
 // coverPattern handles a pattern that the tool expands itself.
 func (sh *shell) coverPattern(pattern string, rule tools.Rule) {
 	fixed := pattern[:strings.LastIndexByte(pattern[:strings.IndexAny(pattern, "*{")], '/')+1]
-	if last := pattern[strings.LastIndexByte(pattern, '/')+1:]; strings.HasPrefix(last, "*.") && !strings.ContainsAny(last, "{( ") {
+	if last := plaintext.LastName(pattern); strings.HasPrefix(last, "*.") && !strings.ContainsAny(last, "{( ") {
 		rule.Files = last
 	}
 	sh.cover(sh.resolve(fixed+"."), rule)
@@ -214,7 +216,7 @@ func (c *command) unknownProgram(call tools.Call) {
 
 // byName treats a script that is named like a formatting or generating task as one.
 func (c *command) byName(script string) {
-	name := script[strings.LastIndexByte(script, '/')+1:]
+	name := plaintext.LastName(script)
 	if _, whole := c.disk.Read(c.resolve(script)).Whole(); whole {
 		return
 	}

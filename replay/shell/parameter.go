@@ -8,8 +8,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/glob"
-	"example.com/recover/replay/shell/pattern"
 )
 
 // lookup gives a variable's elements, or none if it is known to be unset.
@@ -247,7 +247,7 @@ const maxMatched = 1024
 
 // altered applies a length, slice, replacement, removal or change of case to one known value.
 func (sh *shell) altered(p *syntax.ParamExp, value string) (string, bool) {
-	ascii := pattern.IsASCII(value)
+	ascii := plaintext.IsASCII(value)
 	switch {
 	case !isKnown(value):
 		return "", false
@@ -289,7 +289,7 @@ func (sh *shell) replaced(r *syntax.Replace, value string) (string, bool) {
 	wanted, with := sh.pattern(r.Orig), sh.text(r.With)
 	// What "&" and a backslash mean in the replacement depends on the version of bash.
 	if !isKnown(wanted+with) || strings.ContainsAny(with, `&\`) || len(value) > maxMatched/4 && glob.IsPattern(wanted) ||
-		!pattern.IsASCII(value) && strings.ContainsAny(wanted, "?[") || value == "" {
+		!plaintext.IsASCII(value) && strings.ContainsAny(wanted, "?[") || value == "" {
 		return "", false
 	}
 	anchor := byte(0)

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/journal"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
@@ -161,17 +162,7 @@ func (p *pass) result() Result {
 	return r
 }
 
-func (p *pass) changes() bool { return slices.ContainsFunc(p.effects, isChange) }
-
-func isChange(effect world.Effect) bool {
-	switch e := effect.(type) {
-	case world.Maybe:
-		return isChange(e.Effect)
-	case world.Observe, world.Bystander, world.MakeFolder:
-		return false
-	}
-	return true
-}
+func (p *pass) changes() bool { return slices.ContainsFunc(p.effects, journal.IsChange) }
 
 // matters reports whether a change is worth the work of finding out if it happened. A long script's work outside the project is not.
 func (p *pass) matters(effect world.Effect) bool {
@@ -185,7 +176,7 @@ func (p *pass) matters(effect world.Effect) bool {
 	case world.Doubt:
 		return p.Root.Contains(e.Path) || e.Path.Contains(p.Root)
 	}
-	return isChange(effect)
+	return journal.IsChange(effect)
 }
 
 func destroys(effect world.Effect) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/flags"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
@@ -128,7 +129,7 @@ func (c *command) process(name string, args []string) *shell {
 
 // shebang gives the interpreter that a known script names, with its arguments.
 func (c *command) shebang() []string {
-	first, _, _ := strings.Cut(c.disk.Read(c.resolve(c.word)).Known(), "\n")
+	first := plaintext.FirstLine(c.disk.Read(c.resolve(c.word)).Known())
 	if line, ok := strings.CutPrefix(first, "#!"); ok && isKnown(line) {
 		if words := strings.Fields(line); len(words) > 0 {
 			return words

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/transcript"
 )
 
@@ -87,7 +88,7 @@ func (p *pass) listenForGreeting() {
 	lines := out.Text
 	switch {
 	case out.Cut:
-		lines = lines[:strings.LastIndexByte(lines, '\n')+1]
+		lines = plaintext.WholeLines(lines)
 	case lines == "":
 		s.quiet = true
 	case out.Hidden.Has(evidence.TrailingBlanks):

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/journal"
 	"example.com/recover/replay/shell/tools"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
@@ -43,7 +44,7 @@ func (c *command) runsTasks(call tools.Call) {
 			}
 		}
 		// A recipe may hand the work to a program that the table lacks.
-		if rule := tools.ForTask(name); len(unread) == 0 && !strings.Contains(name, "lint") && rule.Class == tools.Formats && !slices.ContainsFunc(c.effects[c.firstEffect:], isChange) {
+		if rule := tools.ForTask(name); len(unread) == 0 && !strings.Contains(name, "lint") && rule.Class == tools.Formats && !slices.ContainsFunc(c.effects[c.firstEffect:], journal.IsChange) {
 			c.cover(c.project(), rule)
 		} else if len(unread) == 0 && rule.Class == tools.Generates {
 			c.generates(rule)

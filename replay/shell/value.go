@@ -3,6 +3,7 @@ package shell
 import (
 	"strings"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 )
 
@@ -110,7 +111,7 @@ func asText(value string) text.Text {
 		if at < 0 {
 			return text.Concat(append(runs, text.Exact(rest))...)
 		}
-		runs = append(runs, text.Exact(rest[:strings.LastIndexByte(rest[:at], '\n')+1]), text.Unknown())
+		runs = append(runs, text.Exact(plaintext.WholeLines(rest[:at])), text.Unknown())
 		_, rest, _ = strings.Cut(rest[at:], "\n")
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/flags"
-	"example.com/recover/replay/shell/pattern"
 )
 
 // Certainty is how far a result can be trusted.
@@ -41,27 +41,27 @@ type Filter struct {
 }
 
 // For reads a command line. GNU says that the program is known not to be BSD's.
-func For(program string, args []string, gnu bool) (Filter, bool) {
+func For(program string, args []string, gnu bool) Filter {
 	switch program {
 	case "sort":
-		return sortLines(args), true
+		return sortLines(args)
 	case "uniq":
-		return uniq(args, gnu), true
+		return uniq(args, gnu)
 	case "tr":
-		return translate(args), true
+		return translate(args)
 	case "cut":
-		return cut(args), true
+		return cut(args)
 	case "base64":
-		return base64Filter(args, gnu), true
+		return base64Filter(args, gnu)
 	case "tac":
 		line := flags.Spec{}.Parse(args)
 		return Filter{Inputs: line.Operands, Apply: func(input string) (string, Certainty) {
 			lines := slices.Collect(strings.Lines(input))
 			slices.Reverse(lines)
 			return strings.Join(lines, ""), exactIf(!line.Unknown && len(line.Operands) < 2, Refused)
-		}}, true
+		}}
 	}
-	return Filter{}, false
+	return Filter{}
 }
 
 // Lines splits text into lines without their line breaks.
@@ -138,7 +138,7 @@ func cut(args []string) Filter {
 				kept = append(kept, row)
 			}
 		}
-		return Join(kept), exactIf(delimiter != "" || pattern.IsASCII(input), Refused)
+		return Join(kept), exactIf(delimiter != "" || plaintext.IsASCII(input), Refused)
 	}
 	return f
 }

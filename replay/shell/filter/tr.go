@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"strings"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/flags"
 	"example.com/recover/replay/shell/format"
 	"example.com/recover/replay/shell/glob"
-	"example.com/recover/replay/shell/pattern"
 )
 
 func translate(args []string) Filter {
@@ -45,7 +45,7 @@ func translate(args []string) Filter {
 				out = append(out, b)
 			}
 		}
-		return string(out), exactIf(!bytewise || pattern.IsASCII(input), Likely)
+		return string(out), exactIf(!bytewise || plaintext.IsASCII(input), Likely)
 	}}
 }
 
@@ -57,7 +57,7 @@ func characterSet(operand string) (set []byte, ok bool) {
 		}
 	}
 	text, _, ok := format.Unescape(operand, format.Template)
-	if !ok || text == "" || !pattern.IsASCII(text) || strings.Count(text, `\`) != strings.Count(operand, `\\`) {
+	if !ok || text == "" || !plaintext.IsASCII(text) || strings.Count(text, `\`) != strings.Count(operand, `\\`) {
 		return nil, false
 	}
 	for text != "" {

@@ -1,4 +1,4 @@
-// Package journal is the bookkeeping that the models of Python, Perl and PowerShell share:
+// Package journal is the bookkeeping that the models of the shell and of other languages share:
 // the effects so far, and the disk as they leave it.
 package journal
 
@@ -36,6 +36,17 @@ func Maybe(effect world.Effect) world.Effect {
 		return effect
 	}
 	return world.Maybe{Effect: effect}
+}
+
+// IsChange tells an effect on files from one that only shows them, makes a folder or stands by.
+func IsChange(effect world.Effect) bool {
+	switch e := effect.(type) {
+	case world.Maybe:
+		return IsChange(e.Effect)
+	case world.Observe, world.Bystander, world.MakeFolder:
+		return false
+	}
+	return true
 }
 
 // Locate gives the path that name means in dir, through any links. Its last element is followed only if asked.

@@ -9,7 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"example.com/recover/evidence/plaintext"
 )
 
 // Syntax is a dialect of regular expressions.
@@ -51,7 +52,7 @@ type Regexp struct {
 // Compile parses a pattern.
 func Compile(expr string, syntax Syntax, options Options) (*Regexp, error) {
 	options.Bytes = options.Bytes || syntax == Perl
-	re := &Regexp{syntax: syntax, ascii: IsASCII(expr)}
+	re := &Regexp{syntax: syntax, ascii: plaintext.IsASCII(expr)}
 	var err error
 	if re.tree, err = parse(expr, syntax, options); err == nil && syntax <= Extended && !options.Bytes {
 		options.Bytes = true
@@ -98,7 +99,7 @@ func (re *Regexp) FindAll(subject string, limit int) ([]Match, error) {
 // Search is FindAll, and also gives the steps that it took, so that a caller can bound the work of many searches.
 func (re *Regexp) Search(subject string, limit int) (found []Match, steps int, err error) {
 	m := newMatcher(re.tree, subject)
-	if found, err = m.all(limit); err != nil || re.narrow == nil || re.ascii && IsASCII(subject) {
+	if found, err = m.all(limit); err != nil || re.narrow == nil || re.ascii && plaintext.IsASCII(subject) {
 		return found, m.steps, err
 	}
 	other, err := newMatcher(re.narrow, subject).all(limit)
@@ -135,14 +136,4 @@ func Replace(subject string, matches []Match, with func(Match) string) (string, 
 	}
 	out.WriteString(subject[done:])
 	return out.String(), nil
-}
-
-// IsASCII reports whether s means the same in every locale and code page.
-func IsASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
 }

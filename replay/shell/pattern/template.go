@@ -1,6 +1,10 @@
 package pattern
 
-import "strings"
+import (
+	"strings"
+
+	"example.com/recover/evidence/plaintext"
+)
 
 // Template is a replacement text with references to groups. Each language has its own parser for it.
 type Template struct{ pieces []piece }
@@ -61,7 +65,7 @@ func (t Template) expand(subject string, match Match) (string, error) {
 		}
 		switch {
 		case next != 0 && text == "", all != 0 && (p.conversion == 'U' || p.conversion == 'L'),
-			(all != 0 || next != 0) && !IsASCII(text), out.Len() > MaxResult:
+			(all != 0 || next != 0) && !plaintext.IsASCII(text), out.Len() > MaxResult:
 			return "", refusal("programs differ on this case conversion, or the result is too large")
 		case p.conversion == 'u' || p.conversion == 'l':
 			next = p.conversion

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/recover/replay/shell/trial"
+	"example.com/recover/replay/shell/modeltest"
 )
 
 var cases = flag.Int("cases", 300, "how many random scripts to compare with the real program")
 
-var grammar = trial.Grammar{
+var grammar = modeltest.Grammar{
 	"switches":  "-pi¦-pi¦-0pi¦-0777 -pi¦-ni¦-lpi¦-p -i.bak",
 	"script":    "«statement»¦«statement»; «statement»¦if («test») { «action» } else { «statement»; }¦BEGIN{undef $/} «s»",
 	"statement": "«s»¦«s»¦«action»¦«action» if «test»¦«action» unless «test»",
@@ -29,25 +29,25 @@ func TestAgreesWithPerl(t *testing.T) {
 	r, modelled := rand.New(rand.NewPCG(3, 4)), 0
 	for range *cases {
 		args := append(strings.Fields(grammar.Expand(r, "perl «switches» -e")), grammar.Expand(r, "«script»"), "f")
-		content := trial.Content(r)
-		disk := trial.Disk("/w", map[string]string{"f": content})
-		reply, _ := Run(trial.Call("/w", args...), disk)
+		content := modeltest.Content(r)
+		disk := modeltest.Disk("/w", map[string]string{"f": content})
+		reply, _ := Run(modeltest.Call("/w", args...), disk)
 		disk.Apply(reply.Effects...)
 		got, exact := disk.Read("/w/f").Exact()
 		if !exact {
 			continue
 		}
 		modelled++
-		if want, _, err := trial.Real(t, content, args[0], args[1:]...); err != nil || got != want {
+		if want, _, err := modeltest.Real(t, content, args[0], args[1:]...); err != nil || got != want {
 			t.Errorf("%q on %q\n got %q\nwant %q, %v", args, content, got, want, err)
 		}
 	}
-	trial.Floor(t, modelled, *cases, 80)
+	modeltest.Floor(t, modelled, *cases, 80)
 }
 
 func TestUnknownValueSpoilsOnlyFilesThatMatch(t *testing.T) {
-	disk := trial.Disk("/w", map[string]string{"a": "one\n", "b": "two\n"})
-	reply, err := Run(trial.Call("/w", "perl", "-pi", "-e", "s/two/$$/", "a", "b"), disk)
+	disk := modeltest.Disk("/w", map[string]string{"a": "one\n", "b": "two\n"})
+	reply, err := Run(modeltest.Call("/w", "perl", "-pi", "-e", "s/two/$$/", "a", "b"), disk)
 	disk.Apply(reply.Effects...)
 	if got, exact := disk.Read("/w/a").Exact(); err != nil || !exact || got != "one\n" || !disk.Read("/w/b").IsUnknown() {
 		t.Errorf("%+v, %v", reply, err)
@@ -57,6 +57,6 @@ func TestUnknownValueSpoilsOnlyFilesThatMatch(t *testing.T) {
 func FuzzRun(f *testing.F) {
 	f.Add(`s{(a)\K.}{\u$1}g if 1../b/; tr/a-c/x/d; print "$_"`, "ab\nb")
 	f.Fuzz(func(t *testing.T, source, input string) {
-		Run(trial.Call("/w", "perl", "-pi", "-e", source, "f"), trial.Disk("/w", map[string]string{"f": input}))
+		Run(modeltest.Call("/w", "perl", "-pi", "-e", source, "f"), modeltest.Disk("/w", map[string]string{"f": input}))
 	})
 }

@@ -6,12 +6,11 @@ import (
 	"unicode/utf8"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/pattern"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
-
-const byteOrderMark = "\uFEFF"
 
 type encoding uint8
 
@@ -130,7 +129,7 @@ func (in *interpreter) close(f *file) {
 			if f.mode == 'a' && before == "" {
 				refuse("appending with a signature")
 			} else if f.mode == 'w' {
-				added = text.Concat(text.Exact(byteOrderMark), added)
+				added = text.Concat(text.Exact(plaintext.BOM), added)
 			}
 		}
 		in.spend(len(f.content.Known()) / bytesPerStep)
@@ -141,7 +140,7 @@ func (in *interpreter) close(f *file) {
 }
 
 func universalNewlines(s string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+	return plaintext.OnlyLF(s)
 }
 
 // inherit makes all that is written from now on as unproven as source.
@@ -154,11 +153,11 @@ func (in *interpreter) inherit(source text.Text, universal bool) {
 }
 
 func decode(data string, from encoding) string {
-	if from == asciiOnly && !pattern.IsASCII(data) || from != binary && !utf8.ValidString(data) {
+	if from == asciiOnly && !plaintext.IsASCII(data) || from != binary && !utf8.ValidString(data) {
 		refuse("text that is not UTF-8")
 	}
 	if from == utf8Signed {
-		return strings.TrimPrefix(data, byteOrderMark)
+		return strings.TrimPrefix(data, plaintext.BOM)
 	}
 	return data
 }
@@ -188,7 +187,7 @@ func (in *interpreter) remaining(f *file) value {
 	if whole {
 		in.inherit(f.content, universal)
 	}
-	if f.encoding == codePage && !pattern.IsASCII(data) {
+	if f.encoding == codePage && !plaintext.IsASCII(data) {
 		in.inherit(f.content.Hiding(evidence.CodePage), false)
 	}
 	return in.sized(f.unread)
@@ -249,7 +248,7 @@ func (in *interpreter) encode(f *file, written text.Text) text.Text {
 		data = strings.ReplaceAll(data, "\n", "\r\n")
 	}
 	encoded := text.Concat(in.standing, written).Derived(data)
-	if f.encoding == codePage && !pattern.IsASCII(data) {
+	if f.encoding == codePage && !plaintext.IsASCII(data) {
 		encoded = encoded.Hiding(evidence.CodePage)
 	}
 	return encoded

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/recover/replay/shell/pattern"
+	"example.com/recover/evidence/plaintext"
 )
 
 type slice struct{ start, stop, step value }
@@ -74,7 +74,7 @@ func (in *interpreter) measure(v value) ruler {
 	}
 	r := ruler{text: s}
 	in.sized(v)
-	if !pattern.IsASCII(s) {
+	if !plaintext.IsASCII(s) {
 		for offset := range s {
 			r.offsets = append(r.offsets, offset)
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/recover/replay/shell/pattern"
+	"example.com/recover/evidence/plaintext"
 )
 
 func literal(v value) *node { return &node{kind: kindLiteral, value: v} }
@@ -27,7 +27,7 @@ func (p *parser) stringLiteral() *node {
 	var plain strings.Builder
 	for p.peek().kind == tokenString {
 		t := p.next()
-		if strings.Contains(t.prefix, "b") != isBytes || isBytes && !pattern.IsASCII(t.text) {
+		if strings.Contains(t.prefix, "b") != isBytes || isBytes && !plaintext.IsASCII(t.text) {
 			refuse("a bad bytes literal")
 		}
 		if strings.Contains(t.prefix, "f") {

@@ -3,6 +3,8 @@ package python
 import (
 	"strings"
 	"unicode/utf8"
+
+	"example.com/recover/evidence/plaintext"
 )
 
 const (
@@ -21,7 +23,7 @@ func parse(source string) (program []*node, recent bool) {
 	if len(source) > maxSource || !utf8.ValidString(source) || strings.Contains(source, "\x00") {
 		refuse("the source is too long or not text")
 	}
-	p := parser{tokens: lex(universalNewlines(strings.TrimPrefix(source, byteOrderMark)))}
+	p := parser{tokens: lex(universalNewlines(strings.TrimPrefix(source, plaintext.BOM)))}
 	for p.peek().kind != tokenEnd {
 		program = append(program, p.statement()...)
 	}

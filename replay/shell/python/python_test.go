@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"example.com/recover/evidence"
-	"example.com/recover/replay/shell/trial"
+	"example.com/recover/replay/shell/modeltest"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
 
 var cases = flag.Int("cases", 1500, "how many random scripts to compare with the real program")
 
-var grammar = trial.Grammar{
+var grammar = modeltest.Grammar{
 	"script": "import re, json, textwrap, os\nfrom pathlib import Path\n«read»\nl = s.splitlines(True)\n«step»\n«step»\n«write»\n",
 	"read":   "s = open('f').read()¦s = Path('f').read_text()¦with open('f', newline='') as f:\n    s = '|'.join(f)¦s = open('f', 'rb').read().decode()",
 	"write":  "open('f', 'w').write(s)¦Path('f').write_text(s, encoding='utf-8')¦with open('f', 'a') as f: print(s, 1, file=f)¦f = open('f', 'w', newline='\\r\\n'); f.writelines([s])",
@@ -57,16 +57,16 @@ func TestAgreesWithPython(t *testing.T) {
 	var modelled [][2]string
 	var got, want []string
 	for range *cases {
-		source, content := grammar.Expand(r, "«script»"), trial.Content(r)
-		disk := trial.Disk("/w", map[string]string{"f": content})
-		reply, _ := Run(trial.Call("/w", "python3", "-c", source), disk)
+		source, content := grammar.Expand(r, "«script»"), modeltest.Content(r)
+		disk := modeltest.Disk("/w", map[string]string{"f": content})
+		reply, _ := Run(modeltest.Call("/w", "python3", "-c", source), disk)
 		disk.Apply(reply.Effects...)
 		if after, exact := disk.Read("/w/f").Exact(); exact && !reply.Unmodelled {
 			modelled, got = append(modelled, [2]string{source, content}), append(got, after)
 		}
 	}
 	batch, _ := json.Marshal(modelled)
-	_, output, err := trial.Real(t, string(batch), "python3", "-c", driver)
+	_, output, err := modeltest.Real(t, string(batch), "python3", "-c", driver)
 	json.Unmarshal([]byte(output), &want)
 	if err != nil || len(want) != len(got) {
 		t.Fatalf("python3 gave %d results: %v", len(want), err)
@@ -76,7 +76,7 @@ func TestAgreesWithPython(t *testing.T) {
 			t.Errorf("%q on %q\n got %q\nwant %q", c[0], c[1], got[i], want[i])
 		}
 	}
-	trial.Floor(t, len(modelled), *cases, 85)
+	modeltest.Floor(t, len(modelled), *cases, 85)
 }
 
 func TestEffects(t *testing.T) {
@@ -101,12 +101,12 @@ func TestEffects(t *testing.T) {
 		{source: "while True: pass"},
 		{source: "def f(): f()\nf()"},
 	} {
-		disk := trial.Disk("/home/u/w", map[string]string{"f": "a\r\n", "d/x.txt": "", "d/y.txt": ""})
+		disk := modeltest.Disk("/home/u/w", map[string]string{"f": "a\r\n", "d/x.txt": "", "d/y.txt": ""})
 		disk.Apply(world.Write{Path: "/home/u/w/doubted", Text: text.Exact("a\n").Doubted(text.Formatter)}, world.Write{Path: "/home/u/w/unknown", Text: text.Unknown()})
-		call := trial.Call("/home/u/w", "python3", "-")
+		call := modeltest.Call("/home/u/w", "python3", "-")
 		call.Stdin, call.Exit = text.Exact(c.source), c.exit
 		reply, err := Run(call, disk)
-		if got := trial.Describe(reply.Effects); got != c.want || reply.Unmodelled != c.unmodelled {
+		if got := modeltest.Describe(reply.Effects); got != c.want || reply.Unmodelled != c.unmodelled {
 			t.Errorf("%q gave %q, unmodelled %v, %v", c.source, got, reply.Unmodelled, err)
 		}
 	}
@@ -118,6 +118,6 @@ func FuzzRun(f *testing.F) {
 		f.Add(grammar.Expand(r, "«script»"))
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		Run(trial.Call("/w", "python3", "-c", source), trial.Disk("/w", map[string]string{"f": "a é\n"}))
+		Run(modeltest.Call("/w", "python3", "-c", source), modeltest.Disk("/w", map[string]string{"f": "a é\n"}))
 	})
 }

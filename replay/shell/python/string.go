@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/pattern"
 )
 
@@ -126,7 +127,7 @@ func strip(self value, name string, chars value) string {
 	s, test := sameKind(self, self), spaceTest(self)
 	if !absent(chars) {
 		set := sameKind(self, chars)
-		if is[bytes](self) && !pattern.IsASCII(set) {
+		if is[bytes](self) && !plaintext.IsASCII(set) {
 			refuse("stripping bytes outside ASCII")
 		}
 		test = func(r rune) bool { return strings.ContainsRune(set, r) }

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/recover/replay/shell/trial"
+	"example.com/recover/replay/shell/modeltest"
 )
 
 var cases = flag.Int("cases", 400, "how many random scripts to compare with the real program")
 
-var grammar = trial.Grammar{
+var grammar = modeltest.Grammar{
 	"script":  "«command»¦«command»\n«command»¦«command»\n«command»\n«command»¦«where»{«plain»;«plain»}¦:x\n«where»«plain»\n$!{N;bx}¦«s»;«jump» e\n«command»\n:e¦$!N;«s»;P;D",
 	"jump":    "t¦T",
 	"command": "«where»«plain»¦«where»«s»¦«s»¦«where»«add»¦«address»q¦«address»Q",
@@ -28,7 +28,7 @@ var grammar = trial.Grammar{
 }
 
 func TestAgreesWithGNUSed(t *testing.T) {
-	if _, version, _ := trial.Real(t, "", "sed", "--version"); !strings.Contains(version, "GNU sed") {
+	if _, version, _ := modeltest.Real(t, "", "sed", "--version"); !strings.Contains(version, "GNU sed") {
 		t.Skip("sed is not GNU's")
 	}
 	r, modelled := rand.New(rand.NewPCG(1, 2)), 0
@@ -45,17 +45,17 @@ func TestAgreesWithGNUSed(t *testing.T) {
 		}
 		grammar["("], grammar[")"], grammar["or"] = escape+"(", escape+")", escape+"|"
 		grammar["repeat"] = strings.ReplaceAll("¦*¦*¦%+¦%?¦%{1,2%}", "%", escape)
-		source, content := grammar.Expand(r, "«script»"), trial.Content(r)
+		source, content := grammar.Expand(r, "«script»"), modeltest.Content(r)
 		got, err := run(source, options, content)
 		if err != nil {
 			continue
 		}
 		modelled++
-		if want, _, err := trial.Real(t, content, "sed", append(args, source, "f")...); err != nil || got != want {
+		if want, _, err := modeltest.Real(t, content, "sed", append(args, source, "f")...); err != nil || got != want {
 			t.Errorf("sed %v %q on %q\n got %q\nwant %q, %v", args, source, content, got, want, err)
 		}
 	}
-	trial.Floor(t, modelled, *cases, 80)
+	modeltest.Floor(t, modelled, *cases, 80)
 }
 
 func run(source string, options Options, input string) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/pattern"
 )
 
@@ -129,7 +130,7 @@ func (p *parser) translation() *strings.Replacer {
 		}
 		pairs = append(pairs, from[i:i+1], to[i:i+1])
 	}
-	if len(from) != len(to) || !pattern.IsASCII(from+to) {
+	if len(from) != len(to) || !plaintext.IsASCII(from+to) {
 		p.fail("y with different lengths, or outside ASCII")
 	}
 	return strings.NewReplacer(pairs...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/glob"
 	"example.com/recover/replay/shell/pattern"
 )
@@ -159,7 +160,7 @@ func (r Rule) Covers() func(rel string) bool {
 		}
 	}
 	return func(rel string) bool {
-		name := rel[strings.LastIndexByte(rel, '/')+1:]
+		name := plaintext.LastName(rel)
 		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) }) ||
 			slices.ContainsFunc(ofNames, func(wanted string) bool { return glob.Match(wanted, name) }) ||
 			slices.ContainsFunc(ofPaths, func(wanted string) bool { return glob.Match(wanted, "/"+rel) })
@@ -206,7 +207,7 @@ func Unwrap(program string, args []string) (argv []string, ok bool) {
 		name = name[:at]
 	}
 	if strings.HasPrefix(name, "@") || program == "go" {
-		name = name[strings.LastIndexByte(name, '/')+1:]
+		name = plaintext.LastName(name)
 	}
 	if program == "go" && index()[name] == nil {
 		return nil, false

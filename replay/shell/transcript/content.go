@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
+	"example.com/recover/evidence/rendered"
 )
 
 // Content is the lines of one file, as cat, sed -n, head, tail and nl print them.
@@ -60,7 +62,7 @@ func plainViews(s Stretch, w Window) []evidence.View {
 
 // rangeViews numbers the lines of text by the ranges that were asked for.
 func rangeViews(text string, s Stretch, w Window) []evidence.View {
-	hidden, ranges, lines := s.Hidden, w.ranges(), countLines(text)
+	hidden, ranges, lines := s.Hidden, w.ranges(), plaintext.CountLines(text)
 	if s.Cut {
 		hidden &^= endEdge
 	}
@@ -113,20 +115,20 @@ func cutNumber(line, separator string) (number int, rest string, ok bool) {
 
 func numberedViews(s Stretch, w Window, separator string) []evidence.View {
 	head, tail := s.wholeLines()
-	var runs lineRuns
+	var runs rendered.Runs
 	for line := range strings.Lines(head + tail) {
 		number, rest, ok := cutNumber(line, separator)
 		if !ok {
 			return nil
 		}
-		runs.add(number, rest, s.Hidden&^edges)
+		runs.Add(number, rest, s.Hidden&^edges)
 	}
-	views := runs.finish()
+	views := runs.End()
 	if len(views) == 0 {
 		return nil
 	}
 	last := &views[len(views)-1]
-	last.AtEnd = (!s.Cut || tail != "") && !w.Sieved && w.wanted(runs.next-1) && w.wanted(runs.next)
+	last.AtEnd = (!s.Cut || tail != "") && !w.Sieved && w.wanted(runs.Next()-1) && w.wanted(runs.Next())
 	if !s.Cut || tail != "" {
 		last.Hidden |= s.Hidden & endEdge
 	}
@@ -186,30 +188,4 @@ func restarts(text string, start int) bool {
 		}
 	}
 	return false
-}
-
-// lineRuns gathers numbered lines into a view for each run of consecutive numbers.
-type lineRuns struct {
-	views  []evidence.View
-	text   strings.Builder
-	first  int
-	next   int
-	hidden evidence.Hidden
-}
-
-func (r *lineRuns) add(number int, line string, hidden evidence.Hidden) {
-	if number != r.next || hidden != r.hidden {
-		r.finish()
-		r.first, r.hidden = number, hidden
-	}
-	r.text.WriteString(line)
-	r.next = number + 1
-}
-
-func (r *lineRuns) finish() []evidence.View {
-	if r.first > 0 {
-		r.views = append(r.views, evidence.View{Text: r.text.String(), First: r.first, Hidden: r.hidden})
-	}
-	r.first, r.text = 0, strings.Builder{}
-	return r.views
 }

@@ -3,6 +3,8 @@ package transcript
 import (
 	"slices"
 	"strings"
+
+	"example.com/recover/evidence/plaintext"
 )
 
 // Errors names the programs whose messages may be mixed into an output. The shell's own always may.
@@ -94,7 +96,7 @@ func (e Errors) speaks(speaker, message string) bool {
 		if strings.Contains(speaker, "/.z") {
 			return true
 		}
-		speaker = speaker[strings.LastIndexByte(speaker, '/')+1:]
+		speaker = plaintext.LastName(speaker)
 	}
 	return slices.Contains(speakers, speaker) ||
 		message[0] == ' ' && (slices.Contains(e, speaker) || slices.Contains(gitVoices, speaker) && slices.Contains(e, "git"))
@@ -119,7 +121,7 @@ func Complaints(output, program string) []string {
 		}
 		before := output[strings.LastIndexByte(output[:at+i], '\n')+1 : at+i]
 		at += i + len(signature)
-		message, _, _ := strings.Cut(output[at:], "\n")
+		message := plaintext.FirstLine(output[at:])
 		if before == "" || before[0] == '/' && before[len(before)-1] == '/' && !strings.Contains(before, " ") ||
 			opensMessage(strings.TrimPrefix(message, " ")) && !strings.HasSuffix(before, " ") || Errors(nil).Within(before+signature+message) {
 			found = append(found, strings.TrimSpace(message))

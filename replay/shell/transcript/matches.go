@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/rendered"
 )
 
 // Names resolves the file names that a program prints. It gives no path for a name that could not be one of them.
@@ -22,15 +23,15 @@ type Matches struct {
 
 func (m Matches) read(s Stretch, _ Window) []Finding {
 	var found []Finding
-	var runs lineRuns
+	var runs rendered.Runs
 	name, path := "", m.Path
 	flush := func() {
-		for _, view := range runs.finish() {
+		for _, view := range runs.End() {
 			if path != "" {
 				found = append(found, Finding{path, view})
 			}
 		}
-		runs = lineRuns{}
+		runs = rendered.Runs{}
 	}
 	s.eachLine(func(line string, hidden evidence.Hidden) {
 		if m.Path == "" {
@@ -45,7 +46,7 @@ func (m Matches) read(s Stretch, _ Window) []Finding {
 			}
 		}
 		if number, rest, ok := cutLineNumber(line, m.Context); ok {
-			runs.add(number, rest+"\n", hidden|m.Hidden|evidence.FinalNewline)
+			runs.Add(number, rest+"\n", hidden|m.Hidden|evidence.FinalNewline)
 		}
 	})
 	flush()

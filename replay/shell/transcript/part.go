@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 // Part is what one command printed. The zero Part could be any text.
@@ -112,7 +113,7 @@ func (w Window) most() int {
 // Apply filters known text. It is not for a Sieved window.
 func (w Window) Apply(text string) string {
 	if w.Last > 0 {
-		return text[afterLines(text, max(countLines(text)-w.Last, 0)):]
+		return text[afterLines(text, max(plaintext.CountLines(text)-w.Last, 0)):]
 	}
 	var kept strings.Builder
 	at := 1
@@ -130,7 +131,7 @@ const blankRun = 8
 
 // fills reports whether s may be all that the window lets through, so that more may have been held back.
 func (w Window) fills(s Stretch) bool {
-	lines := countLines(s.Text)
+	lines := plaintext.CountLines(s.Text)
 	if s.Hidden.Has(evidence.LeadingBlanks | evidence.TrailingBlanks) {
 		lines += blankRun
 	}
@@ -154,13 +155,6 @@ func (w Window) Unfiltered(s Stretch) evidence.Output {
 	return out
 }
 
-func countLines(text string) int {
-	if text == "" {
-		return 0
-	}
-	return strings.Count(text[:len(text)-1], "\n") + 1
-}
-
 // afterLines is the offset at which n lines end, or the end of the text if it has fewer.
 func afterLines(text string, n int) int {
 	at := 0
@@ -179,7 +173,7 @@ func (s Stretch) wholeLines() (head, tail string) {
 	if !s.Cut {
 		return s.Text, ""
 	}
-	return s.Text[:strings.LastIndexByte(s.Text, '\n')+1], s.Tail[afterLines(s.Tail, 1):]
+	return plaintext.WholeLines(s.Text), s.Tail[afterLines(s.Tail, 1):]
 }
 
 // eachLine visits the whole lines of a stretch, without their line breaks, with what is hidden of each.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 // These traits hide something only at one end of a whole output.
@@ -268,7 +269,7 @@ func (s *splitter) byCounts(first, end, from, to int) bool {
 		total += part.mostLines()
 	}
 	trimmed := from == 0 && s.out.Hidden.Has(evidence.LeadingBlanks)
-	lines := countLines(s.out.Text[from:to])
+	lines := plaintext.CountLines(s.out.Text[from:to])
 	if lines != total && (lines > total || trimmed || !s.steady || !paging(s.parts[first:end])) {
 		return false
 	}
@@ -287,7 +288,7 @@ func (p Part) mostLines() int {
 	case !p.Fixed:
 		return p.Window.most()
 	case strings.HasSuffix(p.Text, "\n"):
-		return countLines(p.Text)
+		return plaintext.CountLines(p.Text)
 	}
 	return End
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
-	"example.com/recover/replay/shell/pattern"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/world"
 )
@@ -87,7 +87,7 @@ func (s *session) show(v value) {
 		part = *v.shows
 	} else if v.known() && len(v.items) == 0 {
 		return
-	} else if v.known() && v.class != files && pattern.IsASCII(strings.Join(v.items, "")) {
+	} else if v.known() && v.class != files && plaintext.IsASCII(strings.Join(v.items, "")) {
 		part = transcript.Part{Fixed: true, Text: strings.Join(v.items, "\n") + "\n"}
 	}
 	part.Optional = s.disk.Unsure

@@ -8,14 +8,13 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"example.com/recover/evidence"
-	"example.com/recover/replay/shell/pattern"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
 
 const (
-	byteOrderMark  = "\uFEFF"
 	unknownProgram = text.UnknownProgram
 )
 
@@ -98,8 +97,8 @@ func (s *session) load(name value, raw, unicode bool) value {
 	if !whole || !utf8.ValidString(data) {
 		return v
 	}
-	data, signed := strings.CutPrefix(data, byteOrderMark)
-	if !signed && !unicode && s.edition != core && !pattern.IsASCII(data) {
+	data, signed := strings.CutPrefix(data, plaintext.BOM)
+	if !signed && !unicode && s.edition != core && !plaintext.IsASCII(data) {
 		content = content.Hiding(evidence.CodePage)
 	}
 	s.standing = text.Concat(s.standing, content).Derived("\n")
@@ -107,7 +106,7 @@ func (s *session) load(name value, raw, unicode bool) value {
 	if data == "" {
 		v.items = nil
 	} else if !raw {
-		v.items = strings.Split(strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(data), "\n"), "\n")
+		v.items = strings.Split(strings.TrimSuffix(plaintext.OnlyLF(data), "\n"), "\n")
 	}
 	return v
 }
@@ -157,12 +156,12 @@ func (s *session) encode(items []string, how storing, crlf, fresh bool) text.Tex
 	case encoding == "utf8nobom", s.edition == core && (encoding == "" || encoding == "utf8"):
 	case encoding == "utf8bom", encoding == "utf8" && s.edition == desktop:
 		if fresh {
-			data = byteOrderMark + data
+			data = plaintext.BOM + data
 		}
 	case encoding == "utf8":
 		hidden = evidence.BOM
 	case encoding == "ascii", encoding == "" && !how.wide:
-		if !pattern.IsASCII(data) {
+		if !plaintext.IsASCII(data) {
 			hidden = evidence.CodePage
 		}
 	default:

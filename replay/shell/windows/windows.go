@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/journal"
+	"example.com/recover/replay/shell/pattern"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
@@ -120,7 +122,7 @@ func (s *session) printed(messages ...string) bool {
 
 // among reports whether word is one of the space-separated lower-case words.
 func among(word, words string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+words+" ", " "+strings.ToLower(word)+" ")
+	return word != "" && pattern.Listed(words, strings.ToLower(word))
 }
 
 func programName(word string) string {
@@ -172,18 +174,12 @@ func (s *session) giveUp(source string) {
 // finish adds what the output shows of files, if nothing changed them and no error may be mixed in.
 func (s *session) finish() Result {
 	s.Effects = s.disk.Effects
-	changed := slices.ContainsFunc(s.Effects, func(effect world.Effect) bool {
-		switch effect.(type) {
-		case world.Observe, world.Bystander, world.MakeFolder:
-			return false
-		}
-		return true
-	})
+	changed := slices.ContainsFunc(s.Effects, journal.IsChange)
 	if changed || s.failed() || s.printed("Get-Content:", "Get-Content :", "Set-Location:", "CategoryInfo", "ParserError", "The system cannot find") {
 		return s.Result
 	}
 	out := s.run.Output
-	out.Text, out.Tail = strings.ReplaceAll(out.Text, "\r\n", "\n"), strings.ReplaceAll(out.Tail, "\r\n", "\n")
+	out.Text, out.Tail = plaintext.ToLF(out.Text), plaintext.ToLF(out.Tail)
 	for i, stretch := range transcript.Split(out, s.parts, nil, true) {
 		if content, ok := s.parts[i].Shape.(transcript.Content); ok && content.Hidden.Has(evidence.TrailingBlanks) && !stretch.Cut {
 			stretch.Text = strings.TrimRight(stretch.Text, " \t\n") // printing a whole string adds a line break

@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"example.com/recover/evidence"
-	"example.com/recover/replay/shell/trial"
+	"example.com/recover/replay/shell/modeltest"
 	"example.com/recover/replay/world"
 )
 
 func model(script, output string) Result {
-	disk := trial.Disk("C:/w", map[string]string{"a.txt": "one\ntwo\n", "d/x.log": "", "d/y.md": ""})
+	disk := modeltest.Disk("C:/w", map[string]string{"a.txt": "one\ntwo\n", "d/x.log": "", "d/y.md": ""})
 	run := evidence.Run{Shell: evidence.PowerShell, Script: script, Dir: "C:/w", Exit: evidence.Exited(0), Output: evidence.Output{Recorded: true, Text: output}}
 	return Run(run, Host{Disk: disk, Home: "C:/Users/u", Outside: func(call world.Call, _ world.Disk) world.Reply {
 		return world.Reply{Effects: []world.Effect{world.Bystander{Dir: call.Dir}}}
@@ -43,7 +43,7 @@ func TestScripts(t *testing.T) {
 		{`cmd /c "rmdir /s /q d & del *.txt"`, "", `remove C:/w/d; remove C:/w/a.txt`},
 		{`Remove-Item a.txt (`, "", `world.RemoveUnknown; doubt C:/w/a.txt`},
 	} {
-		if got := trial.Describe(model(c.script, c.output).Effects); got != c.want {
+		if got := modeltest.Describe(model(c.script, c.output).Effects); got != c.want {
 			t.Errorf("%s\n got %s\nwant %s", c.script, got, c.want)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package trial supports the tests that compare the models of small languages with the real programs.
-package trial
+// Package modeltest supports the tests that compare the models of small languages with the real programs.
+package modeltest
 
 import (
 	"fmt"
