@@ -133,13 +133,13 @@ func (c *call) renderedCommand(run *evidence.Run) {
 		run.Exit = evidence.Exited(0)
 	}
 	switch {
-	case rendered.Opens(text, "Command running in background", "Command did not complete within", "Command was manually backgrounded"):
+	case plaintext.Opens(text, "Command running in background", "Command did not complete within", "Command was manually backgrounded"):
 		run.Process = c.name
 	case strings.HasPrefix(text, "<persisted-output>"):
 		_, file, _ := strings.Cut(text, "saved to: ")
 		file = plaintext.FirstLine(file)
 		run.Output = c.spilled(file, 0, "")
-	case text == "" && isString(c.result.rawText), rendered.Opens(text, "(Bash completed with no output)", "(PowerShell completed with no output)"):
+	case text == "" && isString(c.result.rawText), plaintext.Opens(text, "(Bash completed with no output)", "(PowerShell completed with no output)"):
 		run.Output = cutShort("", trimmed)
 	case text != "":
 		run.Output = cutShort(withoutNotes(text), trimmed)
@@ -154,7 +154,7 @@ func withoutNotes(text string) string {
 	for {
 		text = strings.TrimRight(text, " \t\r\n")
 		last := strings.LastIndexByte(text, '\n') + 1
-		if !rendered.Opens(text[last:], resetNotice, "[This command modified ") {
+		if !plaintext.Opens(text[last:], resetNotice, "[This command modified ") {
 			return text
 		}
 		text = text[:last]
@@ -217,13 +217,13 @@ func (c *call) failedCommand(run *evidence.Run) evidence.Outcome {
 
 func neverStarted(text string) bool {
 	line := plaintext.FirstLine(text)
-	return rendered.Opens(text, "<tool_use_error>", "The user doesn't want to", "Permission to use ", "Permission for this ",
+	return plaintext.Opens(text, "<tool_use_error>", "The user doesn't want to", "Permission to use ", "Permission for this ",
 		"Claude requested permissions", "This command requires approval", "This Bash command contains", "PreToolUse:") ||
 		strings.Contains(line, " was blocked. For security, Claude Code")
 }
 
 func stopped(text string) bool {
-	return rendered.Opens(text, "Command timed out", "[Request interrupted", "Command was aborted")
+	return plaintext.Opens(text, "Command timed out", "[Request interrupted", "Command was aborted")
 }
 
 // backgroundExit reads the notice that a background command has ended.

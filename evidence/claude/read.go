@@ -123,7 +123,7 @@ func (c *call) observeRefusal() {
 		// An empty file that was never read gets this answer too.
 		strings.HasPrefix(refusal, "File has been unexpectedly modified") && (len(c.input.edits) == 0 || c.input.edits[0].Old != ""):
 		c.observe(c.path(), evidence.Changed{})
-	case rendered.Opens(refusal, "File content (", "File is not valid UTF-8", "String to replace not found", "Found "):
+	case plaintext.Opens(refusal, "File content (", "File is not valid UTF-8", "String to replace not found", "Found "):
 		c.observe(c.path(), evidence.Exists{})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rawjson"
 	"example.com/recover/evidence/rendered"
 )
@@ -183,7 +184,7 @@ func (r *result) outcome() evidence.Outcome {
 		return evidence.Success
 	}
 	switch refusal := r.refusal(); {
-	case rendered.Opens(refusal, "String to replace not found", "String not found", "Found ", "File does not exist", "Cannot create new file"):
+	case plaintext.Opens(refusal, "String to replace not found", "String not found", "Found ", "File does not exist", "Cannot create new file"):
 		return evidence.Failure
 	case strings.HasPrefix(refusal, "[Request interrupted"):
 		return evidence.Unknown

@@ -36,7 +36,7 @@ func replyOf(output jsontree.Node) reply {
 		}
 	}
 	header, body, ok := strings.Cut(text, "\nOutput:\n")
-	if !ok || !rendered.Opens(header, "Exit code: ", "Chunk ID: ", "Wall time: ", "Command: ") {
+	if !ok || !plaintext.Opens(header, "Exit code: ", "Chunk ID: ", "Wall time: ", "Command: ") {
 		return refusal(text)
 	}
 	var exit evidence.Exit
@@ -91,9 +91,9 @@ func refusal(text string) reply {
 	switch {
 	case strings.HasPrefix(text, "failed in sandbox"):
 		r.outcome, r.exit = evidence.Failure, evidence.Exited(evidence.SomeFailure)
-	case rendered.Opens(text, "aborted", "command timed out") || strings.Contains(text, "\naborted by user"):
+	case plaintext.Opens(text, "aborted", "command timed out") || strings.Contains(text, "\naborted by user"):
 		r.outcome = evidence.Partial
-	case toolcall.Mentions(line, "rejected", "Rejected", "verification failed", "failed to parse function arguments", "unsupported call",
+	case plaintext.Mentions(line, "rejected", "Rejected", "verification failed", "failed to parse function arguments", "unsupported call",
 		"CreateProcess", "write_stdin failed", "approval policy is", "invalid patch", "blocked by"):
 		r.outcome = evidence.Denied
 	}

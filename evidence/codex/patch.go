@@ -39,7 +39,7 @@ func (c *call) addEnvelope(dir evidence.Path, patch string) {
 
 func patchOutcome(r reply) evidence.Outcome {
 	switch line := plaintext.FirstLine(r.text); {
-	case strings.HasPrefix(line, "apply_patch verification failed: Failed to find"), toolcall.Mentions(line, "(os error 2)") && r.outcome == evidence.Denied:
+	case strings.HasPrefix(line, "apply_patch verification failed: Failed to find"), plaintext.Mentions(line, "(os error 2)") && r.outcome == evidence.Denied:
 		return evidence.Failure
 	case r.outcome == evidence.Failure:
 		return evidence.Partial // it had passed the check, so a write failed

@@ -9,6 +9,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
@@ -79,7 +80,7 @@ func outcomeOf(result jsontree.Node) evidence.Outcome {
 	switch {
 	case result.Get("success").Bool():
 		return evidence.Success
-	case toolcall.Mentions(result.Get("error", "message").String(), "No match found", "Multiple matches found"):
+	case plaintext.Mentions(result.Get("error", "message").String(), "No match found", "Multiple matches found"):
 		return evidence.Failure
 	}
 	return evidence.Denied

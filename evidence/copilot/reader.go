@@ -9,6 +9,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/toolcall"
 )
 
@@ -37,7 +38,7 @@ func (Reader) Claim(head []byte) evidence.Framing {
 	first := jsontree.Head(head)
 	kind, body := first.Get("type"), first.Get("data")
 	// Another event comes first if the start is damaged.
-	later := body.Exists() && toolcall.Mentions(kind.String(), "tool.execution_", "user.message", "system.message", "session.")
+	later := body.Exists() && plaintext.Mentions(kind.String(), "tool.execution_", "user.message", "system.message", "session.")
 	if later && first.Get("timestamp").Exists() || kind.Is("session.start") && body.Get("sessionId").Exists() {
 		return evidence.Lines
 	}
@@ -126,7 +127,7 @@ func (Reader) Index(data []byte, index *evidence.Index) error {
 	case "tool.execution_complete":
 		entry.Role, entry.Key = evidence.Result, callOf(body, &index.Setting)
 	default:
-		if strings.HasPrefix(entry.Key, "tool.") && !toolcall.Mentions(entry.Key, "progress", "partial_result", "user_requested") {
+		if strings.HasPrefix(entry.Key, "tool.") && !plaintext.Mentions(entry.Key, "progress", "partial_result", "user_requested") {
 			index.Problems = append(index.Problems, evidence.Problem{Kind: evidence.UnknownShape, Detail: toolcall.Word(entry.Key)})
 		}
 		return nil

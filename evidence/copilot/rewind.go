@@ -8,7 +8,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
-	"example.com/recover/evidence/rendered"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/toolcall"
 )
 
@@ -46,7 +46,7 @@ func plainTargets(script string, dir evidence.Path) []evidence.Path {
 		if slices.ContainsFunc(words, func(word string) bool { return word == "cd" || word == "(cd" || word == "pushd" }) {
 			break
 		}
-		rewrites := rendered.Opens(strings.TrimSpace(command), "rm ", "touch ", "tee ", "sed -i", "perl -pi", "gofmt -w ", "git checkout -- ")
+		rewrites := plaintext.Opens(strings.TrimSpace(command), "rm ", "touch ", "tee ", "sed -i", "perl -pi", "gofmt -w ", "git checkout -- ")
 		for i := 1; i < len(words); i++ {
 			if rewrites || words[i-1] == ">" || words[i-1] == ">>" {
 				targets = append(targets, dir.Resolve(words[i]))

@@ -59,7 +59,7 @@ func newCall(node jsontree.Node, setting evidence.Setting, side evidence.SideFil
 	switch status := node.Get("status"); {
 	case status.Is("success"):
 		c.outcome = evidence.Success
-	case status.Is("error") && c.Kind == toolcall.Changes && toolcall.Mentions(c.text, "exact match", "occurrence"):
+	case status.Is("error") && c.Kind == toolcall.Changes && plaintext.Mentions(c.text, "exact match", "occurrence"):
 		c.outcome = evidence.Failure
 	case status.Is("error"), status.Is("cancelled"):
 		c.outcome = evidence.Denied
@@ -85,7 +85,7 @@ func (c *call) actions() []evidence.Action {
 func (c *call) change() []evidence.Action {
 	before, after := c.display.Get("originalContent"), c.display.Get("newContent")
 	write := evidence.Write{Path: c.Path, Content: after.String(), Rules: evidence.WriteRules{Endings: c.endings}}
-	write.Created = c.display.Get("isNewFile").Bool() || toolcall.Mentions(plaintext.FirstLine(c.text), "Successfully created", "Created new file")
+	write.Created = c.display.Get("isNewFile").Bool() || plaintext.Mentions(plaintext.FirstLine(c.text), "Successfully created", "Created new file")
 	if c.Path.Windows() && (write.Created || before.Is("")) {
 		write.Hidden = evidence.LineEndings
 	}
@@ -107,7 +107,6 @@ func (c *call) change() []evidence.Action {
 	}
 	return append(toolcall.Observe(c.Path, evidence.WholeView(before.String(), hidden)), write)
 }
-
 
 // edit is a request whose result lacks the new text. If it worked, only a diff can prove what it did.
 func (c *call) edit(old, replacement string) evidence.Edit {
@@ -148,7 +147,7 @@ func (c *call) read() []evidence.Action {
 		return toolcall.Observe(c.Path, toolcall.Window(plaintext.FirstLine(notice), shown, cutLine, readHides)...)
 	}
 	whole := c.display.Is("") && c.result.First().Get("functionResponse", "response", "output").IsString()
-	if !whole || toolcall.Mentions(plaintext.FirstLine(text), "Output too large", "<tool_output_masked>", "Binary content") {
+	if !whole || plaintext.Mentions(plaintext.FirstLine(text), "Output too large", "<tool_output_masked>", "Binary content") {
 		return toolcall.Observe(c.Path, evidence.Exists{})
 	}
 	view := evidence.WholeView(text, readHides)
@@ -178,9 +177,9 @@ func (c *call) run() evidence.Run {
 	switch opening := plaintext.FirstLine(text); {
 	case strings.HasPrefix(opening, "Command moved to background"):
 		run.Process = "background"
-	case toolcall.Mentions(opening, "Command was cancelled", "Command was automatically cancelled", "User cancelled tool execution"):
+	case plaintext.Mentions(opening, "Command was cancelled", "Command was automatically cancelled", "User cancelled tool execution"):
 		c.outcome = evidence.Partial
-	case c.outcome == evidence.Denied && toolcall.Mentions(opening, "Operation cancelled"):
+	case c.outcome == evidence.Denied && plaintext.Mentions(opening, "Operation cancelled"):
 		c.outcome = evidence.Unknown // an interrupt is worded alike whether or not the command had started
 	case ok && report.Stopped:
 		c.outcome = evidence.Partial

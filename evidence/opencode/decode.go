@@ -54,9 +54,9 @@ func newCall(name string, state jsontree.Node, dir evidence.Path, side evidence.
 		c.outcome = evidence.Success
 	case !state.Get("status").Is("error"), strings.HasPrefix(failure, "Tool execution aborted"):
 		c.outcome = evidence.Unknown
-	case toolcall.Mentions(failure, "Could not find oldString", "oldString not found", "multiple matches", "Failed to find "):
+	case plaintext.Mentions(failure, "Could not find oldString", "oldString not found", "multiple matches", "Failed to find "):
 		c.outcome = evidence.Failure
-	case name == "apply_patch" && !toolcall.Mentions(failure, "verification failed", "patch rejected", "The user ", "invalid arguments"):
+	case name == "apply_patch" && !plaintext.Mentions(failure, "verification failed", "patch rejected", "The user ", "invalid arguments"):
 		c.outcome = evidence.Partial
 	default:
 		c.outcome = evidence.Denied
@@ -178,7 +178,7 @@ func (c *call) run() evidence.Run {
 	}
 	code := c.metadata.Get("exit")
 	if !code.Exists() {
-		if toolcall.Mentions(c.output, "<shell_metadata>", "<bash_metadata>", "<metadata>") || code.Raw() != nil {
+		if plaintext.Mentions(c.output, "<shell_metadata>", "<bash_metadata>", "<metadata>") || code.Raw() != nil {
 			c.outcome = evidence.Partial
 		}
 		return run

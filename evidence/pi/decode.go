@@ -6,6 +6,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/jsontree"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/evidence/rendered"
 	"example.com/recover/evidence/toolcall"
 )
@@ -115,7 +116,7 @@ func (c *call) read() []evidence.Action {
 	case strings.HasPrefix(c.text, "Read image file ["), strings.HasPrefix(c.text, "[Line ") && strings.Contains(c.text, " exceeds "),
 		strings.HasPrefix(notice, "... (Some lines were truncated"), c.Args.Get("offset").IsString():
 		return toolcall.Observe(c.Path, evidence.Exists{})
-	case strings.Contains(notice, ". Use offset=") && toolcall.Mentions(notice, "[Showing lines ", " more lines "):
+	case strings.Contains(notice, ". Use offset=") && plaintext.Mentions(notice, "[Showing lines ", " more lines "):
 		view.Text, view.AtEnd = shown+"\n", false
 		// The notices count the empty piece after a final line break as a line.
 		if numbers := toolcall.Numbers(notice); len(numbers) >= 3 && !strings.Contains(notice, " more lines ") {
@@ -145,7 +146,7 @@ func (c *call) edit() []evidence.Action {
 	if len(edit.Replacements) == 0 {
 		return []evidence.Action{c.Unclear()}
 	}
-	if c.outcome == evidence.Denied && toolcall.Mentions(c.text, "Could not find", " occurrences of ", " overlap in ") {
+	if c.outcome == evidence.Denied && plaintext.Mentions(c.text, "Could not find", " occurrences of ", " overlap in ") {
 		c.outcome = evidence.Failure
 	}
 	if c.early {

@@ -2,6 +2,7 @@
 package plaintext
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -42,6 +43,16 @@ func CountLines(text string) int {
 		return 0
 	}
 	return strings.Count(text[:len(text)-1], "\n") + 1
+}
+
+// Mentions reports whether a message holds one of the phrases.
+func Mentions(message string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+}
+
+// Opens reports whether a message starts with one of the phrases.
+func Opens(message string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.HasPrefix(message, phrase) })
 }
 
 // LastName is what follows the last slash. Unlike path.Base, it is empty after a final one.

@@ -85,7 +85,7 @@ func (c *call) addResult(part evidence.Part) error {
 		c.outcome = evidence.Success
 	case c.Kind == toolcall.Changes && strings.Contains(c.text, "occurrence"):
 		c.outcome = evidence.Failure
-	case c.Kind == toolcall.Runs && toolcall.Mentions(c.text, "ancelled", "timed out") && !row.Get("toolCallResult", "executionStatus").Is("not_started"):
+	case c.Kind == toolcall.Runs && plaintext.Mentions(c.text, "ancelled", "timed out") && !row.Get("toolCallResult", "executionStatus").Is("not_started"):
 		c.outcome = evidence.Partial
 	default:
 		c.outcome = evidence.Denied
@@ -137,7 +137,7 @@ func isNotice(text string, file evidence.Path) bool {
 	case ".ipynb", ".pdf":
 		return true
 	}
-	return text == "" || !strings.Contains(text, "\n") && toolcall.Mentions(text, "[File ", "[Unsupported ", "Cannot display ", "Binary content")
+	return text == "" || !strings.Contains(text, "\n") && plaintext.Mentions(text, "[File ", "[Unsupported ", "Cannot display ", "Binary content")
 }
 
 func window(text string, hidden evidence.Hidden) []evidence.View {

@@ -1,7 +1,6 @@
 package rendered
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/recover/evidence"
@@ -66,9 +65,4 @@ func Output(text string, hidden evidence.Hidden, markers ...Marker) evidence.Out
 		output.Cut = true
 	}
 	return output
-}
-
-// Opens reports whether a message starts with one of the phrases.
-func Opens(message string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.HasPrefix(message, phrase) })
 }

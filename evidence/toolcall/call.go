@@ -175,8 +175,3 @@ func Texts(content jsontree.Node) string {
 	}
 	return strings.Join(texts, "\n")
 }
-
-// Mentions reports whether a message holds one of the phrases.
-func Mentions(message string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
-}

@@ -127,10 +127,12 @@ func replaceLiteral(content string, r evidence.Replacement, e *evidence.Edit) (r
 
 // stretchWith gives the part of content that holds every occurrence of old.
 func stretchWith(content, old string) (from, to int) {
-	if from = index(content, old); from < 0 {
+	from = index(content, old)
+	if from < 0 {
 		return 0, 0
 	}
-	if to = from + len(old); index(content[to:], old) >= 0 {
+	to = from + len(old)
+	if index(content[to:], old) >= 0 {
 		to = len(content)
 	}
 	return from, to

@@ -59,7 +59,8 @@ func curl(s, like string) string {
 	previous := ' '
 	return strings.Map(func(r rune) rune {
 		opens := unicode.IsSpace(previous) || strings.ContainsRune("([{—–", previous)
-		switch previous = r; {
+		previous = r
+		switch {
 		case r == '"' && double && opens:
 			return '“'
 		case r == '"' && double:

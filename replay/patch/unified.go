@@ -90,7 +90,9 @@ func (o UnifiedOptions) resolve(name string, strip int) evidence.Path {
 	switch {
 	case o.Target != "":
 		return o.Target
-	case name == "/dev/null" || strip < 0 || strip >= len(parts) || parts[strip] == "" || slices.Contains(parts[strip:], "..") || strings.HasSuffix(name, "\r"):
+	case name == "/dev/null" || strings.HasSuffix(name, "\r"):
+		return ""
+	case strip < 0 || strip >= len(parts) || parts[strip] == "" || slices.Contains(parts[strip:], ".."):
 		return ""
 	}
 	return o.Dir.Resolve(strings.Join(parts[strip:], "/"))

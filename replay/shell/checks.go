@@ -1,11 +1,10 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/recover/evidence"
-	"example.com/recover/replay/shell/pattern"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
@@ -37,7 +36,7 @@ const mostMissing = 3
 // callRoll finds the files that were deleted or renamed by hand. The other known names confirm that it is the right folder.
 func (p *pass) callRoll(r *roll) {
 	out := p.run.Output
-	if r == nil || out.Cut || r.by.doubtful || !r.by.last() || r.most > 0 && strings.Count(out.Text, "\n")+2 >= r.most ||
+	if r == nil || out.Cut || r.by.doubtful || r.by.changed() || r.most > 0 && strings.Count(out.Text, "\n")+2 >= r.most ||
 		strings.Contains(out.Text, r.by.name+": ") || strings.Contains(out.Text, "REDACTED") {
 		return
 	}
@@ -70,11 +69,11 @@ func notInName(r rune) bool {
 // checkHeld casts doubt on a file that lacks a line which a search without line numbers found in it.
 func (c *command) checkHeld(part transcript.Part, stretch transcript.Stretch) {
 	shape, ok := part.Shape.(transcript.Content)
-	if !ok || shape.Numbered || !part.Window.Sieved || !stretch.Alone || stretch.Noisy || stretch.Cut || !c.last() {
+	if !ok || shape.Numbered || !part.Window.Sieved || !stretch.Alone || stretch.Noisy || stretch.Cut || c.changed() {
 		return
 	}
 	data, exact := c.disk.Read(shape.Path).Exact()
-	if !exact || !pattern.IsASCII(data) && !pattern.IsASCII(stretch.Text) || !isKnown(data) || strings.Contains(stretch.Text, "REDACTED") {
+	if !exact || !plaintext.IsASCII(data) && !plaintext.IsASCII(stretch.Text) || !isKnown(data) || strings.Contains(stretch.Text, "REDACTED") {
 		return
 	}
 	held := map[string]bool{"": true}
@@ -88,6 +87,3 @@ func (c *command) checkHeld(part transcript.Part, stretch transcript.Stretch) {
 		}
 	}
 }
-
-// last reports whether the files are still as the command saw them.
-func (c *command) last() bool { return !slices.ContainsFunc(c.effects[c.firstEffect:], isChange) }

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/recover/evidence"
+	"example.com/recover/replay/shell/journal"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/world"
 )
@@ -184,6 +185,11 @@ func (c *command) finishWith(status evidence.Exit) {
 		c.err.add(c.shell, chunk{by: c})
 	}
 	c.conclude(status, c.expect)
+}
+
+// changed reports whether the command has changed or doubted a file so far.
+func (c *command) changed() bool {
+	return slices.ContainsFunc(c.effects[c.firstEffect:], journal.IsChange)
 }
 
 // spawn starts another program on this one's behalf.

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/world"
 )
@@ -47,7 +48,7 @@ func (c *command) notFound() bool {
 // brokeOff reports whether the shell gave up on the script at a point that the model did not find.
 func (p *pass) brokeOff() bool {
 	return !p.refusalFound && p.run.Exit != success && slices.ContainsFunc(p.shellComplaints(), func(complaint string) bool {
-		return isSyntaxError(complaint) || slices.ContainsFunc(fatalComplaints[:], func(fatal string) bool { return strings.Contains(complaint, fatal) })
+		return isSyntaxError(complaint) || plaintext.Mentions(complaint, fatalComplaints[:]...)
 	})
 }
 
@@ -121,8 +122,9 @@ func (c *command) asked(names []string) bool {
 		return false
 	}
 	for question := range strings.SplitAfterSeq(c.run.Output.Text, "? ") {
-		question, asks := strings.CutSuffix(strings.TrimRight(question[strings.LastIndexByte(strings.TrimRight(question, "\n"), '\n')+1:], " \n"), "?")
-		verb := slices.ContainsFunc([]string{"overwrite ", "remove ", "descend into ", "examine files "}, func(verb string) bool { return strings.Contains(question, verb) })
+		lastLine := question[strings.LastIndexByte(strings.TrimRight(question, "\n"), '\n')+1:]
+		question, asks := strings.CutSuffix(strings.TrimRight(lastLine, " \n"), "?")
+		verb := plaintext.Mentions(question, "overwrite ", "remove ", "descend into ", "examine files ")
 		if asks && verb && slices.ContainsFunc(names, func(name string) bool { return mentions(question, name) }) {
 			return true
 		}
@@ -147,7 +149,7 @@ func (sh *shell) weigh(complaints, names []string, feasible answer, program stri
 	for _, complaint := range complaints {
 		i := slices.IndexFunc(names, func(name string) bool { return mentions(complaint, name) })
 		switch {
-		case i >= 0 && sh.err == &sh.terminal && !strings.Contains(within(complaint), strings.TrimSuffix(names[i], "/")+"/") && (feasible == no || sh.onlyUse(program) || sh.onlyMention(names[i])):
+		case i >= 0 && sh.blames(complaint, names[i]) && (feasible == no || sh.onlyUse(program) || sh.onlyMention(names[i])):
 			return no
 		case i >= 0 || !transcript.GivesReason(complaint) || !allKnown(names):
 			verdict = unsure
@@ -169,9 +171,11 @@ func (sh *shell) wasAbsent(name string) bool {
 	return sh.unsettled && sh.resolve(name) != "" && sh.disk.Stat(sh.resolve(name)).Kind == world.Absent
 }
 
-// within drops the slashes that only end a name, so that those left lead into a folder.
-func within(message string) string {
-	return strings.NewReplacer("/'", "'", "/:", ":", "/’", "’").Replace(message)
+// blames reports whether a message that mentions a name is about that file itself, and not one inside it.
+func (sh *shell) blames(message, name string) bool {
+	// Without the slashes that only end a name, those left lead into a folder.
+	message = strings.NewReplacer("/'", "'", "/:", ":", "/’", "’").Replace(message)
+	return sh.err == &sh.terminal && !strings.Contains(message, strings.TrimSuffix(name, "/")+"/")
 }
 
 // mentions reports whether a message names a file, or something inside it.
@@ -185,7 +189,9 @@ func mentions(message, name string) bool {
 		at += i
 		before, after := message[:at], message[at+len(name):]
 		starts := before == "" || strings.ContainsAny(before[len(before)-1:], " '\"`") || strings.HasSuffix(before, "‘")
-		if starts && (after == "" || strings.ContainsAny(after[:1], ":'\"/") || strings.HasPrefix(after, "’") || strings.HasPrefix(after, " ") && before != "" && !strings.Contains(before, ":")) {
+		ends := after == "" || strings.ContainsAny(after[:1], ":'\"/") || strings.HasPrefix(after, "’")
+		inSentence := strings.HasPrefix(after, " ") && before != "" && !strings.Contains(before, ":")
+		if starts && (ends || inSentence) {
 			return true
 		}
 	}

@@ -212,8 +212,6 @@ func (sh *shell) forEach(name string, items []string, body []*syntax.Stmt) {
 	}
 }
 
-func isVague(value string) bool { return !isKnown(value) && !isKnown(withTemporaries(value)) }
-
 func (sh *shell) whileClause(clause *syntax.WhileClause) {
 	sh.mayStall()
 	open := sh.in != nil && readsLines(clause.Cond)

@@ -249,3 +249,16 @@ func (c *command) truncate() evidence.Exit {
 	}
 	return c.statusOf(o)
 }
+
+func (c *command) dd() evidence.Exit {
+	c.mayStall()
+	var o outcome
+	for _, arg := range c.args {
+		if name, ok := strings.CutPrefix(arg, "of="); ok {
+			c.unmodelled = append(c.unmodelled, c.name)
+			c.writeTo(name, false, &o, chunk{})
+		}
+	}
+	c.chatter(chunk{})
+	return evidence.Exit{}
+}

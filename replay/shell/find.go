@@ -86,7 +86,8 @@ func (c *command) find() evidence.Exit {
 func (f *finder) roll() *roll {
 	dir := f.folder()
 	return &roll{by: f.command, files: func() (files []evidence.Path) {
-		if f.found = nil; f.folder() == dir && !slices.Contains(f.args, "-empty") {
+		f.found = nil
+		if f.folder() == dir && !slices.Contains(f.args, "-empty") {
 			f.search()
 		}
 		for _, name := range f.found {

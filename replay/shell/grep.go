@@ -108,38 +108,6 @@ func (s *search) lines(path evidence.Path) transcript.Shape {
 	}}
 }
 
-// resolver resolves names in the present folder, later. It passes over what no one would want back.
-func (sh *shell) resolver() func(name string) evidence.Path {
-	dir := sh.folder()
-	return func(name string) evidence.Path {
-		for _, vendored := range [...]string{"node_modules/", ".git/", "__pycache__/", ".venv/"} {
-			if strings.Contains(name, vendored) {
-				return ""
-			}
-		}
-		if strings.HasPrefix(name, "(standard input)") || name == "<stdin>" || !isKnown(name) {
-			return ""
-		}
-		return sh.resolveIn(dir, name, true)
-	}
-}
-
-// resolverUnder takes only the names that the operands can have led to.
-func (sh *shell) resolverUnder(operands []string) func(name string) evidence.Path {
-	resolve := sh.resolver()
-	return func(name string) evidence.Path {
-		if len(operands) == 0 || slices.ContainsFunc(operands, func(operand string) bool {
-			if pattern := spelled(operand); isUnlisted(operand) {
-				return globMatches(pattern, name) || globMatches(pattern+"/*", name)
-			}
-			return strings.HasPrefix(name, operand)
-		}) {
-			return resolve(name)
-		}
-		return ""
-	}
-}
-
 func (s *search) manyFiles() evidence.Exit {
 	out, resolve := chunk{}, s.resolverUnder(s.files)
 	switch {
@@ -159,11 +127,6 @@ func (s *search) manyFiles() evidence.Exit {
 	}
 	s.show(out)
 	return evidence.Exit{}
-}
-
-func (sh *shell) isFile(name string) bool {
-	kind := sh.kind(sh.resolve(name))
-	return kind == world.File || kind == world.Unknown && transcript.NamedLikeFile(name)
 }
 
 // matchingFiles is the list that -l prints.
@@ -218,13 +181,6 @@ func (s *search) matchingFiles() string {
 		names = append(names, hole(unlisted, "…"))
 	}
 	return filter.Join(names)
-}
-
-func joinName(folder, rel string) string {
-	if folder == "" || strings.HasSuffix(folder, "/") {
-		return folder + rel
-	}
-	return folder + "/" + rel
 }
 
 // searched says whether a recursive search takes in a file or folder.

@@ -31,8 +31,12 @@ func (p *pass) withListedMatches() *pass {
 	next.listedMatches = map[string][]string{}
 	for _, h := range p.headings {
 		names := h.namesIn(p.run.Output.Text + "\n")
+		_, headedTwice := next.listedMatches[h.pattern]
+		if headedTwice || strings.Count(p.run.Script, h.pattern) != 1 {
+			return p
+		}
 		// A file's own text would have to imitate a heading, with a new name, in its alphabetical place.
-		if _, twice := next.listedMatches[h.pattern]; twice || strings.Count(p.run.Script, h.pattern) != 1 || len(names) == 0 || len(names) == maxIterations || !inOrder(names) {
+		if len(names) == 0 || len(names) == maxIterations || !inOrder(names) {
 			return p
 		}
 		next.listedMatches[h.pattern] = names

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
@@ -19,10 +20,6 @@ var (
 	pythonWriteSigns = [...]string{"write_text", "write_bytes", `"w"`, `'w'`, `"a"`, `'a'`, `"wb"`, `'wb'`}
 	extension        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\\|\*|["'])\.\(?(?:\?:)?(\w+(?:\|\w+)*)`) })
 )
-
-func holdsAny(source string, signs []string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(source, sign) })
-}
 
 // doubtImported casts doubt on the files that are named by the known modules which a script in dir imports, if those may write.
 func (c *command) doubtImported(source string, dir evidence.Path) {
@@ -38,7 +35,7 @@ func (c *command) doubtImported(source string, dir evidence.Path) {
 		}
 		for _, name := range names {
 			for _, folder := range slices.Compact([]evidence.Path{dir, c.folder()}) {
-				if module := c.disk.Read(c.resolveIn(folder, name, true)).Known(); holdsAny(module, signs) {
+				if module := c.disk.Read(c.resolveIn(folder, name, true)).Known(); plaintext.Mentions(module, signs...) {
 					c.doubtNamed(quotedIn(module))
 				}
 			}

@@ -103,8 +103,9 @@ func (sh *shell) filesIn(folders ...evidence.Path) tools.Files {
 
 // fixedNothing reports whether the output is that of a linter which would have counted its fixes.
 func (c *command) fixedNothing(call tools.Call) bool {
-	return call.Name == "ruff check" && c.out == &c.terminal && c.audible() && c.run.Output.Text != "" && !call.Has("-q --quiet -s --silent --add-noqa") &&
-		!strings.Contains(strings.ToLower(c.run.Output.Text), "fixed")
+	reports := call.Name == "ruff check" && !call.Has("-q --quiet -s --silent --add-noqa")
+	heard := c.out == &c.terminal && c.audible() && c.run.Output.Text != ""
+	return reports && heard && !strings.Contains(strings.ToLower(c.run.Output.Text), "fixed")
 }
 
 // mayWrite lists a file that a program names as its output, with unknown content.
@@ -174,7 +175,8 @@ func (sh *shell) coverPattern(pattern string, rule tools.Rule) {
 
 func (c *command) manages(call tools.Call) {
 	// A bare install only follows the manifest.
-	if strings.Contains(call.Files, "package.json pnpm") && len(call.Operands()) == 0 && (strings.HasSuffix(call.Name, " install") || strings.HasSuffix(call.Name, " i")) {
+	installs := strings.HasSuffix(call.Name, " install") || strings.HasSuffix(call.Name, " i")
+	if installs && len(call.Operands()) == 0 && strings.Contains(call.Files, "package.json pnpm") {
 		call.Files = strings.TrimPrefix(call.Files, "package.json")
 	}
 	c.cover(c.project(), call.Rule)

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.Variant(syntax.LangBash)) }}
@@ -113,8 +114,7 @@ func (sh *shell) script(source string, expect evidence.Exit) {
 }
 
 func isSyntaxError(complaint string) bool {
-	return strings.Contains(complaint, "syntax error") || strings.Contains(complaint, "unexpected EOF") ||
-		strings.Contains(complaint, "parse error") || strings.Contains(complaint, "unmatched")
+	return plaintext.Mentions(complaint, "syntax error", "unexpected EOF", "parse error", "unmatched")
 }
 
 // written gives a piece of a script as it was typed, or nearly.

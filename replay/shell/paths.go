@@ -7,6 +7,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay/shell/glob"
+	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
@@ -177,3 +178,47 @@ func (sh *shell) knownPart(name string) evidence.Path {
 }
 
 func globMatches(pattern, name string) bool { return isKnown(name) && glob.Match(pattern, name) }
+
+// resolver resolves names in the present folder, later. It passes over what no one would want back.
+func (sh *shell) resolver() func(name string) evidence.Path {
+	dir := sh.folder()
+	return func(name string) evidence.Path {
+		for _, vendored := range [...]string{"node_modules/", ".git/", "__pycache__/", ".venv/"} {
+			if strings.Contains(name, vendored) {
+				return ""
+			}
+		}
+		if strings.HasPrefix(name, "(standard input)") || name == "<stdin>" || !isKnown(name) {
+			return ""
+		}
+		return sh.resolveIn(dir, name, true)
+	}
+}
+
+// resolverUnder takes only the names that the operands can have led to.
+func (sh *shell) resolverUnder(operands []string) func(name string) evidence.Path {
+	resolve := sh.resolver()
+	return func(name string) evidence.Path {
+		if len(operands) == 0 || slices.ContainsFunc(operands, func(operand string) bool {
+			if pattern := spelled(operand); isUnlisted(operand) {
+				return globMatches(pattern, name) || globMatches(pattern+"/*", name)
+			}
+			return strings.HasPrefix(name, operand)
+		}) {
+			return resolve(name)
+		}
+		return ""
+	}
+}
+
+func (sh *shell) isFile(name string) bool {
+	kind := sh.kind(sh.resolve(name))
+	return kind == world.File || kind == world.Unknown && transcript.NamedLikeFile(name)
+}
+
+func joinName(folder, rel string) string {
+	if folder == "" || strings.HasSuffix(folder, "/") {
+		return folder + rel
+	}
+	return folder + "/" + rel
+}

@@ -62,7 +62,8 @@ func (sh *shell) redirected(stmt *syntax.Stmt, expect evidence.Exit) {
 
 func (sh *shell) redirect(r *syntax.Redirect, expect evidence.Exit, files *[]*sink) answer {
 	fd := 1
-	if r.Op == syntax.RdrIn || r.Op == syntax.RdrInOut || r.Op == syntax.DplIn || r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc || r.Op == syntax.WordHdoc {
+	switch r.Op {
+	case syntax.RdrIn, syntax.RdrInOut, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 		fd = 0
 	}
 	if r.N != nil {
@@ -213,9 +214,6 @@ func (sh *shell) open(name string, appends bool, works answer) *sink {
 	return &sink{file: file, opened: sh.certainty()}
 }
 
-func erase(string) string             { return "" }
-func nothing(holeKind, string) string { return "" }
-
 // contentOrEmpty is what an append builds on.
 func (sh *shell) contentOrEmpty(path evidence.Path) text.Text {
 	if sh.disk.Stat(path).Kind == world.Absent && !sh.unsettled {
@@ -284,46 +282,4 @@ func touches(effect world.Effect, path evidence.Path) bool {
 		return e.From.Contains(path) || e.To.Contains(path)
 	}
 	return false
-}
-
-func (sh *shell) heredoc(r *syntax.Redirect) string {
-	if r.Hdoc == nil {
-		return ""
-	}
-	quoted := r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`)
-	var body strings.Builder
-	lineStart := true
-	for _, part := range r.Hdoc.Parts {
-		lit, literal := part.(*syntax.Lit)
-		if !literal {
-			body.WriteString(sh.substitute(part))
-			lineStart = false
-			continue
-		}
-		value := lit.Value
-		if r.Op == syntax.DashHdoc {
-			value = withoutTabs(value, lineStart)
-		}
-		lineStart = strings.HasSuffix(value, "\n")
-		if !quoted {
-			value = unescape(value, "$`\\")
-		}
-		if len(r.Hdoc.Parts) == 1 {
-			return value
-		}
-		body.WriteString(value)
-	}
-	return body.String()
-}
-
-func withoutTabs(lines string, lineStart bool) string {
-	var kept strings.Builder
-	for line := range strings.Lines(lines) {
-		if lineStart {
-			line = strings.TrimLeft(line, "\t")
-		}
-		kept.WriteString(line)
-		lineStart = true
-	}
-	return kept.String()
 }

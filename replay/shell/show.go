@@ -64,17 +64,22 @@ func (c *command) reads(name string) answer {
 	}
 	path := c.resolve(name)
 	worked := c.works(min(c.is(path, world.File), known(name != "")), name)
-	missing := func(complaint string) bool {
-		return mentions(complaint, name) && strings.Contains(complaint, "No such file")
-	}
 	switch kind := c.kind(path); {
 	case path == "" || !c.certain():
 	case c.expect == success && kind == world.Unknown && c.Root.Contains(path):
 		c.do(world.Observe{Path: path, Fact: evidence.Exists{}})
-	case worked == no && kind != world.Absent && c.audible() && (c.onlyUse(c.word) || c.onlyMention(name)) && slices.ContainsFunc(c.complaints(c.name), missing):
+	case worked == no && kind != world.Absent && c.saidMissing(name):
 		c.do(world.Observe{Path: path, Fact: evidence.Absent{}})
 	}
 	return worked
+}
+
+// saidMissing reports whether this very call complained that there is no such file.
+func (c *command) saidMissing(name string) bool {
+	missing := func(complaint string) bool {
+		return mentions(complaint, name) && strings.Contains(complaint, "No such file")
+	}
+	return c.audible() && (c.onlyUse(c.word) || c.onlyMention(name)) && slices.ContainsFunc(c.complaints(c.name), missing)
 }
 
 // unmodelledOutput is for a reading program with flags that the model does not know.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
-	"example.com/recover/replay/shell/journal"
 	"example.com/recover/replay/shell/tools"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
@@ -43,12 +42,19 @@ func (c *command) runsTasks(call tools.Call) {
 				c.cover(c.project(), rule)
 			}
 		}
-		// A recipe may hand the work to a program that the table lacks.
-		if rule := tools.ForTask(name); len(unread) == 0 && !strings.Contains(name, "lint") && rule.Class == tools.Formats && !slices.ContainsFunc(c.effects[c.firstEffect:], journal.IsChange) {
-			c.cover(c.project(), rule)
-		} else if len(unread) == 0 && rule.Class == tools.Generates {
-			c.generates(rule)
+		if len(unread) == 0 {
+			c.doubtByTaskName(name)
 		}
+	}
+}
+
+// doubtByTaskName allows for a known recipe that hands its work to a program which the table lacks.
+func (c *command) doubtByTaskName(name string) {
+	switch rule := tools.ForTask(name); {
+	case rule.Class == tools.Generates:
+		c.generates(rule)
+	case rule.Class == tools.Formats && !strings.Contains(name, "lint") && !c.changed():
+		c.cover(c.project(), rule)
 	}
 }
 

@@ -137,3 +137,9 @@ func splitOutsideHoles(value string, separator func(byte) bool) []string {
 	}
 	return append(pieces, value[start:])
 }
+
+func erase(string) string { return "" }
+
+func nothing(holeKind, string) string { return "" }
+
+func isVague(value string) bool { return !isKnown(value) && !isKnown(withTemporaries(value)) }

@@ -15,9 +15,6 @@ import (
 // ErrRefused is wrapped by every error of Run.
 var ErrRefused = errors.New("perl script is not modelled")
 
-// ErrNoScript says that the call has no script on its command line: it is just another program.
-var ErrNoScript = fmt.Errorf("%w: it has no -e", ErrRefused)
-
 func refusal(why string) error { return fmt.Errorf("%w: %s", ErrRefused, why) }
 
 // Run models one start of Perl. Even with an error the Reply holds effects to apply.
@@ -27,7 +24,7 @@ func Run(call world.Call, disk world.Disk) (world.Reply, error) {
 	o, err := parseSwitches(call.Args[min(1, len(call.Args)):])
 	if o.source == "" {
 		reply.Unmodelled = true
-		return reply, ErrNoScript
+		return reply, refusal("it has no -e")
 	}
 	var script *program
 	if err == nil {

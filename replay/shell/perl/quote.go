@@ -63,8 +63,11 @@ func (p *parser) delimited() string {
 func (p *parser) secondPart(opener byte) string {
 	if closerOf(opener) == opener {
 		p.rest = string(opener) + p.rest
-	} else if p.space(); !strings.HasPrefix(p.rest, string(opener)) {
-		p.fail("mixed delimiters")
+	} else {
+		p.space()
+		if !strings.HasPrefix(p.rest, string(opener)) {
+			p.fail("mixed delimiters")
+		}
 	}
 	return p.delimited()
 }

@@ -234,7 +234,9 @@ func (in *interpreter) percent(template string, operand value) value {
 		parts = append(parts, str(plain))
 		if !found {
 			break
-		} else if template, found = strings.CutPrefix(spec, "%"); found {
+		}
+		template, found = strings.CutPrefix(spec, "%")
+		if found {
 			parts = append(parts, str("%"))
 			continue
 		}

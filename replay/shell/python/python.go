@@ -20,15 +20,12 @@ import (
 // ErrRefused is wrapped by every error of Run.
 var ErrRefused = errors.New("python script is not modelled")
 
-// ErrNoScript says that the call names a module, or a script whose text is not known: it is just another program.
-var ErrNoScript = fmt.Errorf("%w: its text is not known", ErrRefused)
-
 // Run models one start of Python. Even with an error the Reply holds effects to apply: what was done before the
 // refusal, and what the rest plainly may do. It is Unmodelled only if the script may also write to other files.
 func Run(call world.Call, disk world.Disk) (world.Reply, error) {
 	s, ok := findScript(call, disk)
 	if !ok {
-		return world.Reply{Stdout: text.Unknown(), Unmodelled: true}, ErrNoScript
+		return world.Reply{Stdout: text.Unknown(), Unmodelled: true}, fmt.Errorf("%w: its text is not known", ErrRefused)
 	}
 	var program []*node
 	var recent bool

@@ -182,7 +182,11 @@ func (r Rule) MayFix(files Files) bool {
 func Unwrap(program string, args []string) (argv []string, ok bool) {
 	if !pattern.Listed(directLaunchers, program) {
 		at := firstOperand(args)
-		if at < 0 || !pattern.Listed(launchers, program+"/"+args[at]) && !(pattern.Listed(binRunners, program) && index()[args[at]] != nil && !pattern.Listed(builtinScripts, args[at])) {
+		if at < 0 {
+			return nil, false
+		}
+		runsBinary := pattern.Listed(binRunners, program) && index()[args[at]] != nil && !pattern.Listed(builtinScripts, args[at])
+		if !runsBinary && !pattern.Listed(launchers, program+"/"+args[at]) {
 			return nil, false
 		}
 		args = args[at:]

@@ -36,8 +36,12 @@ func (e Errors) Within(text string) bool {
 	for len(text) > 0 {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
-		speaker, message, ok := strings.Cut(line, ":")
-		if isGreeting(line) || first && soundsLikeWarning(line) || ok && (e.speaks(speaker, message) || explains(line, first || text == "") || len(text) < usageSize && e.interrupts(line)) {
+		if isGreeting(line) || first && soundsLikeWarning(line) {
+			return true
+		}
+		speaker, message, signed := strings.Cut(line, ":")
+		outer, nearEnd := first || text == "", len(text) < usageSize
+		if signed && (e.speaks(speaker, message) || explains(line, outer) || nearEnd && e.interrupts(line)) {
 			return true
 		}
 		first = false
@@ -47,7 +51,7 @@ func (e Errors) Within(text string) bool {
 
 // isGreeting reports whether a line comes from a tool that hooks into the shell's start-up or its cd.
 func isGreeting(line string) bool {
-	return len(line) > 5 && line[0] > ' ' && slices.ContainsFunc(greetings, func(start string) bool { return strings.HasPrefix(line, start) })
+	return len(line) > 5 && line[0] > ' ' && plaintext.Opens(line, greetings...)
 }
 
 // soundsLikeWarning catches what other start-up files print.
@@ -73,12 +77,8 @@ const usageSize = 400
 func (e Errors) interrupts(line string) bool {
 	return strings.Contains(line, "bash: ") || len(e) > 1 && slices.ContainsFunc(e, func(program string) bool {
 		_, message, found := strings.Cut(line, program+": ")
-		return found && program != "" && opensMessage(message)
+		return found && program != "" && plaintext.Opens(message, openings...)
 	})
-}
-
-func opensMessage(message string) bool {
-	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(message, opening) })
 }
 
 func (e Errors) speaks(speaker, message string) bool {
@@ -123,7 +123,7 @@ func Complaints(output, program string) []string {
 		at += i + len(signature)
 		message := plaintext.FirstLine(output[at:])
 		if before == "" || before[0] == '/' && before[len(before)-1] == '/' && !strings.Contains(before, " ") ||
-			opensMessage(strings.TrimPrefix(message, " ")) && !strings.HasSuffix(before, " ") || Errors(nil).Within(before+signature+message) {
+			plaintext.Opens(strings.TrimPrefix(message, " "), openings...) && !strings.HasSuffix(before, " ") || Errors(nil).Within(before+signature+message) {
 			found = append(found, strings.TrimSpace(message))
 		}
 	}

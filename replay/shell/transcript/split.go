@@ -211,7 +211,7 @@ func (s *splitter) measure(index, from, to int) (int, bool) {
 		ok = ok && shape.fits(rest[:n])
 	case Listing:
 		n = measureLong(rest)
-		ok = shape.Long && !shape.Headed && part.Window.FromStart() && n > 0 && countLines(rest[:n]) <= part.Window.most() && !listsAgain(s.parts[index+1:])
+		ok = shape.Long && !shape.Headed && part.Window.FromStart() && n > 0 && plaintext.CountLines(rest[:n]) <= part.Window.most() && !listsAgain(s.parts[index+1:])
 	case Content:
 		if ranges := part.Window.Ranges; shape.Numbered {
 			n, ok = measureNumbered(rest, part.Window, s.parts[index+1:])
@@ -229,7 +229,7 @@ func (s *splitter) measureBack(index, from, to int) (int, bool) {
 	if !ok || part.Optional || !part.Window.All() {
 		return 0, false
 	}
-	start := afterLines(rest, countLines(rest)-shape.rows())
+	start := afterLines(rest, plaintext.CountLines(rest)-shape.rows())
 	return from + start, shape.fits(rest[start:])
 }
 

@@ -73,7 +73,8 @@ func (s *search) compile() func(string) answer {
 		if literal {
 			expr = regexp.QuoteMeta(expr)
 		}
-		if s.Has("xw") && (strings.Contains(expr, `\1`) || s.Has("w") && strings.Trim(strings.ToLower(expr), "abcdefghijklmnopqrstuvwxyz0123456789_") != "") {
+		oneWord := strings.Trim(strings.ToLower(expr), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+		if s.Has("xw") && strings.Contains(expr, `\1`) || s.Has("w") && !oneWord {
 			return refuse
 		} else if s.Has("x") {
 			expr = "^" + open + expr + close + "$"
