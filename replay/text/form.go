@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 // inForm gives a lossy view the line endings and byte order mark of t, where t proves them.
@@ -22,13 +23,13 @@ func (t Text) inForm(view evidence.View) evidence.View {
 	if known.Has(evidence.LineEndings) {
 		switch crlf := strings.Count(data, "\r\n"); {
 		case crlf > 0 && crlf == strings.Count(data, "\n"):
-			view.Text = toCRLF(view.Text)
+			view.Text = plaintext.ToCRLF(view.Text)
 		case crlf > 0 || !strings.Contains(data, "\n"):
 			known &^= evidence.LineEndings
 		}
 	}
-	if known.Has(evidence.BOM) && view.First == 1 && strings.HasPrefix(data, bom) && !strings.HasPrefix(view.Text, bom) {
-		view.Text = bom + view.Text
+	if known.Has(evidence.BOM) && view.First == 1 && strings.HasPrefix(data, plaintext.BOM) && !strings.HasPrefix(view.Text, plaintext.BOM) {
+		view.Text = plaintext.BOM + view.Text
 	}
 	view.Hidden &^= known
 	return view
@@ -49,17 +50,13 @@ func (t Text) proving(traits evidence.Hidden) Text {
 	return t.rebuilt(pieces, t.end)
 }
 
-func toCRLF(data string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(data, "\r\n", "\n"), "\n", "\r\n")
-}
-
 // fromUTF16 decodes t if it starts with a UTF-16 byte order mark.
 func (t Text) fromUTF16() (Text, bool) {
 	if !strings.HasPrefix(t.data, "\xff\xfe") && !strings.HasPrefix(t.data, "\xfe\xff") {
 		return t, false
 	}
 	decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().String(t.data)
-	return t.Derived(bom + decoded).Hiding(evidence.Form), err == nil
+	return t.Derived(plaintext.BOM + decoded).Hiding(evidence.Form), err == nil
 }
 
 // Spellings lists the byte strings that whole text may stand for, the assumed one first.
@@ -78,8 +75,8 @@ func (t Text) Spellings() []string {
 		}
 	}
 	vary(evidence.FinalNewline, func(s string) string { return toggle(s, "\n", strings.CutSuffix, s+"\n") })
-	vary(evidence.LineEndings, toCRLF)
-	vary(evidence.BOM, func(s string) string { return toggle(s, bom, strings.CutPrefix, bom+s) })
+	vary(evidence.LineEndings, plaintext.ToCRLF)
+	vary(evidence.BOM, func(s string) string { return toggle(s, plaintext.BOM, strings.CutPrefix, plaintext.BOM+s) })
 	return spellings
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 // realign puts a view in place of the doubted lines that it differs from, and returns the line where it went.
@@ -85,5 +86,5 @@ func uniqueLines(lines []piece, wanted func(key string) bool) map[string]int {
 }
 
 func anchorKey(line piece) string {
-	return strings.TrimSpace(strings.TrimPrefix(line.data, bom))
+	return strings.TrimSpace(strings.TrimPrefix(line.data, plaintext.BOM))
 }

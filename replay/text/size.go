@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 // Measure adds a count over the whole file.
@@ -23,7 +24,7 @@ func (t Text) Measure(size evidence.Size) (Text, Match) {
 		return t, Unchecked
 	case len(data) == size.Count:
 		// Every other form of plain ASCII is longer, so the size settles it.
-		if all.doubt == 0 && all.hidden&^evidence.Form == 0 && isASCII(data) && !strings.Contains(data, "\r") {
+		if all.doubt == 0 && all.hidden&^evidence.Form == 0 && plaintext.IsASCII(data) && !strings.Contains(data, "\r") {
 			return Exact(data), Agreed
 		}
 		return t, Agreed

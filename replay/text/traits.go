@@ -6,12 +6,10 @@ import (
 	"unicode/utf8"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
-const (
-	bom       = "\ufeff"
-	everyLine = evidence.LineEndings | evidence.LineEndSpace | evidence.Indentation | evidence.TerminalEscapes
-)
+const everyLine = evidence.LineEndings | evidence.LineEndSpace | evidence.Indentation | evidence.TerminalEscapes
 
 // annotate marks each line of data with those hidden traits that can have altered it.
 func annotate(data string, hidden evidence.Hidden, atStart, atEnd bool) []piece {
@@ -58,13 +56,13 @@ func suspected(data string, hidden evidence.Hidden) (found evidence.Hidden) {
 	if hidden.Has(evidence.InvalidBytes) && strings.Contains(data, "\ufffd") {
 		found |= evidence.InvalidBytes
 	}
-	if hidden.Has(evidence.CodePage|evidence.Encoding) && !isASCII(data) {
+	if hidden.Has(evidence.CodePage|evidence.Encoding) && !plaintext.IsASCII(data) {
 		found |= hidden & (evidence.CodePage | evidence.Encoding)
 	}
 	if hidden.Has(evidence.CodePage) && strings.Contains(data, "?") {
 		found |= evidence.CodePage
 	}
-	if hidden.Has(evidence.LeadingTabs) && (strings.HasPrefix(strings.TrimPrefix(data, bom), "  ") || strings.Contains(data, "\n  ")) {
+	if hidden.Has(evidence.LeadingTabs) && (strings.HasPrefix(strings.TrimPrefix(data, plaintext.BOM), "  ") || strings.Contains(data, "\n  ")) {
 		found |= evidence.LeadingTabs
 	}
 	if hidden.Has(evidence.Redaction) && markerAt(data) >= 0 {
@@ -114,7 +112,7 @@ func sameLine(a, b string, hidden evidence.Hidden) bool {
 // visible reduces a line to what every recorder would show of it.
 func visible(line string, hidden evidence.Hidden) string {
 	line, terminated := strings.CutSuffix(line, "\n")
-	line, marked := strings.CutPrefix(line, bom)
+	line, marked := strings.CutPrefix(line, plaintext.BOM)
 	if hidden.Has(evidence.TerminalEscapes) {
 		line = withoutEscapes(line)
 	}
@@ -134,7 +132,7 @@ func visible(line string, hidden evidence.Hidden) string {
 		line = without(line, func(r rune) bool { return r == utf8.RuneError })
 	}
 	if marked && !hidden.Has(evidence.BOM|evidence.Encoding) {
-		line = bom + line
+		line = plaintext.BOM + line
 	}
 	if terminated && !hidden.Has(evidence.FinalNewline) {
 		line += "\n"
@@ -168,14 +166,6 @@ func markerAt(line string) int {
 func redactedFrom(marked, plain string) bool {
 	at := markerAt(marked)
 	return at >= 0 && strings.HasPrefix(plain, strings.TrimRight(marked[:at], "[<*"))
-}
-
-func isASCII(data string) bool {
-	var all byte
-	for i := range len(data) {
-		all |= data[i]
-	}
-	return all < utf8.RuneSelf
 }
 
 func isBlank(p piece) bool { return p.gap == 0 && strings.TrimSpace(p.data) == "" }
