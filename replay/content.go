@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -9,8 +10,9 @@ import (
 
 // contentIndex finds files by what they hold.
 type contentIndex struct {
-	// bySize lists every project file that ever had content of a size.
-	bySize map[int][]*node
+	// byHash lists every project file that ever had content with a hash. The seed bears on no result.
+	byHash map[uint64][]*node
+	seed   maphash.Seed
 	// withCRLF is the project files that were ever seen with a CRLF.
 	withCRLF map[*node]bool
 }
@@ -19,11 +21,12 @@ func (e *engine) indexContent(n *node, data string) {
 	if !n.inProject() || data == "" {
 		return
 	}
-	if e.bySize == nil {
-		e.bySize, e.withCRLF = map[int][]*node{}, map[*node]bool{}
+	if e.byHash == nil {
+		e.byHash, e.seed, e.withCRLF = map[uint64][]*node{}, maphash.MakeSeed(), map[*node]bool{}
 	}
-	if same := e.bySize[len(data)]; len(same) == 0 || same[len(same)-1] != n {
-		e.bySize[len(data)] = append(same, n)
+	hash := maphash.String(e.seed, data)
+	if same := e.byHash[hash]; len(same) == 0 || same[len(same)-1] != n {
+		e.byHash[hash] = append(same, n)
 	}
 	if len(e.withCRLF) < crlfSample && strings.Contains(data, "\r\n") {
 		e.withCRLF[n] = true
@@ -33,9 +36,17 @@ func (e *engine) indexContent(n *node, data string) {
 	}
 }
 
+// onceHolding lists the project files that may ever have had this content.
+func (e *engine) onceHolding(data string) []*node {
+	if e.byHash == nil {
+		return nil
+	}
+	return e.byHash[maphash.String(e.seed, data)]
+}
+
 // heldAt reports whether some project file has this content at a position.
 func (e *engine) heldAt(at position, data string) bool {
-	return slices.ContainsFunc(e.bySize[len(data)], func(n *node) bool {
+	return slices.ContainsFunc(e.onceHolding(data), func(n *node) bool {
 		v := n.versionAt(at)
 		return v != nil && v.text.Known() == data
 	})
@@ -44,7 +55,7 @@ func (e *engine) heldAt(at position, data string) bool {
 // doubtCopies covers the copies made of a file since it was last seen, now that it has turned out to be different.
 func (e *engine) doubtCopies(n *node, old *version) {
 	data := old.text.Known()
-	for _, other := range e.bySize[len(data)] {
+	for _, other := range e.onceHolding(data) {
 		if v := other.file(); other != n && v != nil && v.operation == OpWrite && v.source == fromWork &&
 			v.origin.Step > old.lastEvidence() && v.lastEvidence() == v.origin.Step && v.text.Known() == data {
 			e.setText(other, v, v.text.Doubted(text.UnseenChange))

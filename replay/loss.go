@@ -125,7 +125,7 @@ func (e *engine) weighReplacement(n *node, old, next *version, content text.Text
 	}
 	removed, added := text.Differing(before, content.Known())
 	if cause == world.Work && !e.fromGit {
-		lines := countLines(linesOnlyIn(added, removed))
+		lines := text.CountLines(linesOnlyIn(added, removed))
 		e.written, next.worked = e.written+lines, next.worked+lines
 	}
 	switch {
@@ -133,35 +133,35 @@ func (e *engine) weighReplacement(n *node, old, next *version, content text.Text
 	case cause != world.Work && !known:
 		e.noteLoss(n, old, uncommitted(old), lossBy(cause, overwritten))
 	case cause != world.Work && removed+added != "":
-		e.noteLoss(n, old, countLines(linesOnlyIn(removed, added)+linesOnlyIn(added, removed)), lossBy(cause, overwritten))
+		e.noteLoss(n, old, text.CountLines(linesOnlyIn(removed, added)+linesOnlyIn(added, removed)), lossBy(cause, overwritten))
 	case dropsMost(before, removed, added):
-		e.noteLoss(n, old, countLines(linesOnlyIn(removed, added)), overwritten)
+		e.noteLoss(n, old, text.CountLines(linesOnlyIn(removed, added)), overwritten)
 	case old.origin.Time == 0 && e.origin.Time != 0 && removed != "": // the old one may really be the newer
-		e.noteLoss(n, old, countLines(removed), shelved)
+		e.noteLoss(n, old, text.CountLines(removed), shelved)
 	}
 }
 
 // uncommitted estimates what a discard takes from v when the committed text is unknown:
 // the agent's work on it or, for a file that was only seen, a token line.
-func uncommitted(v *version) int { return min(max(v.worked, 1), countLines(v.text.Known())) }
+func uncommitted(v *version) int { return min(max(v.worked, 1), text.CountLines(v.text.Known())) }
 
 // weighUnseenChange sets a version aside if something that no record shows has dropped most of it.
 func (e *engine) weighUnseenChange(n *node, old *version, content text.Text) {
 	before := old.text.Known()
 	if removed, added := text.Differing(before, content.Known()); dropsMost(before, removed, added) {
-		e.noteLoss(n, old, countLines(linesOnlyIn(removed, added)), unnoticed)
+		e.noteLoss(n, old, text.CountLines(linesOnlyIn(removed, added)), unnoticed)
 	}
 }
 
 // reweigh measures the present event's loss of v again, now that more is known of it.
 func (e *engine) reweigh(n *node, v *version, after text.Text) {
 	if i := slices.IndexFunc(e.pending, func(l *loss) bool { return l.version == v && l.node == n }); i >= 0 {
-		e.pending[i].lines = countLines(linesOnlyIn(v.text.Known(), after.Known()))
+		e.pending[i].lines = text.CountLines(linesOnlyIn(v.text.Known(), after.Known()))
 	}
 }
 
 func dropsMost(before, removed, added string) bool {
-	return 2*len(removed) > len(before) && 2*countLines(linesOnlyIn(removed, added)) > countLines(linesOnlyIn(before, ""))
+	return 2*len(removed) > len(before) && 2*text.CountLines(linesOnlyIn(removed, added)) > text.CountLines(linesOnlyIn(before, ""))
 }
 
 // linesOnlyIn returns the lines of a that are not blank and that b lacks, whatever their indentation.
@@ -185,13 +185,6 @@ func linesOnlyIn(a, b string) string {
 		only.WriteByte('\n')
 	}
 	return only.String()
-}
-
-func countLines(data string) int {
-	if data == "" {
-		return 0
-	}
-	return strings.Count(data[:len(data)-1], "\n") + 1
 }
 
 // settleLosses closes the account of the present event. Content that it only moved is not lost.

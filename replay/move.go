@@ -46,7 +46,7 @@ func (e *engine) move(m world.Move) {
 			if leavesRoot {
 				how = deleted
 			}
-			e.noteLoss(n, old, countLines(old.text.Known()), how)
+			e.noteLoss(n, old, text.CountLines(old.text.Known()), how)
 		}
 		e.moveOne(n, destination)
 	})

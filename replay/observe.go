@@ -140,7 +140,7 @@ func (e *engine) observeAbsent(top *node) {
 	top.walk(func(n *node) {
 		if old := n.current(); old != nil && old.kind != world.Absent {
 			if old.presence != mayNotExist && !e.fromGit {
-				e.noteLoss(n, old, countLines(old.text.Known()), unnoticed)
+				e.noteLoss(n, old, text.CountLines(old.text.Known()), unnoticed)
 			}
 			e.push(n, OpUnseen, world.Absent)
 		} else if old != nil {

@@ -111,7 +111,7 @@ func (e *engine) makeFolder(n *node) {
 	for at := n; at != nil && at.folder != world.Folder; at = at.parent {
 		if v := at.current(); v != nil && v.kind != world.Absent {
 			e.push(at, OpUnseen, world.Absent)
-			e.noteLoss(at, v, countLines(v.text.Known()), unnoticed)
+			e.noteLoss(at, v, text.CountLines(v.text.Known()), unnoticed)
 		}
 		at.folder = world.Folder
 	}

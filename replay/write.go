@@ -75,7 +75,7 @@ func (e *engine) remove(target *node, cause world.Cause) {
 	e.noteTarget(target, cause)
 	target.walk(func(n *node) {
 		if old := n.current(); old != nil && old.kind != world.Absent {
-			e.noteLoss(n, old, countLines(old.text.Known()), lossBy(cause, deleted))
+			e.noteLoss(n, old, text.CountLines(old.text.Known()), lossBy(cause, deleted))
 			e.push(n, OpRemove, world.Absent).verdict = AgreeOK
 			e.log(n, OpRemove, AgreeOK)
 		} else if n == target && n.folder != world.Folder && e.kind(n) != world.Absent {
@@ -92,7 +92,7 @@ func (e *engine) maybeRemove(target *node, cause world.Cause) {
 	target.walk(func(n *node) {
 		if old := n.file(); old != nil && old.presence == exists {
 			if cause != world.Shelve {
-				e.noteLoss(n, old, countLines(old.text.Known()), perhapsDeleted)
+				e.noteLoss(n, old, text.CountLines(old.text.Known()), perhapsDeleted)
 			}
 			e.push(n, OpDoubt, world.File).presence = mayBeDeleted
 			e.log(n, OpRemove, Unchecked)
@@ -107,7 +107,7 @@ func (e *engine) link(n *node, target string) {
 	}
 	e.beginChange()
 	if old != nil {
-		e.noteLoss(n, old, countLines(old.text.Known()), overwritten)
+		e.noteLoss(n, old, text.CountLines(old.text.Known()), overwritten)
 	}
 	e.push(n, OpWrite, world.Link).target = target
 }
