@@ -66,7 +66,8 @@ func (c *command) reads(name string) answer {
 	worked := c.works(min(c.is(path, world.File), known(name != "")), name)
 	switch kind := c.kind(path); {
 	case path == "" || !c.certain():
-	case c.expect == success && kind == world.Unknown && c.Root.Contains(path):
+	case kind == world.Unknown && c.Root.Contains(path) &&
+		(c.expect == success || worked == yes && c.audible() && transcript.NamedLikeFile(name) && len(c.complaints(c.name)) == 0):
 		c.do(world.Observe{Path: path, Fact: evidence.Exists{}})
 	case worked == no && kind != world.Absent && c.saidMissing(name):
 		c.do(world.Observe{Path: path, Fact: evidence.Absent{}})

@@ -70,6 +70,8 @@ func TestViews(t *testing.T) {
 	})
 	setting{everything: true}.check(t, []example{
 		{"cat f", "0 ✂", "saw f Exists{}"},
+		{"cat f.c | tr a b", "0 b\n", "saw f.c Exists{}"},
+		{"cat f.c 2>/dev/null | tr a b", "0", ""},
 		{"ls src", "0 k.go\nsub\n", "saw src/k.go Exists{}"},
 		{"ls -l", "0 total 8\n-rwxr-xr-x 1 u g 12 Jan  2 14:40 run me\ndrwxr-xr-x 2 u g 64 Jan  2 14:40 x.js\n", "saw run me Exists{}; saw run me Mode{true}; saw run me Size{12 0}"},
 		{"find . -type f", "0 ./bin/run\n./node_modules/x/y.js\n", "saw bin/run Exists{}"},
