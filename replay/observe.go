@@ -1,14 +1,6 @@
 package replay
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
-	"encoding/hex"
-	"fmt"
-	"hash"
-	"io"
 	"slices"
 	"strings"
 
@@ -194,22 +186,5 @@ func (e *engine) proveWithin(n *node, v *version, proven text.Text, since eviden
 
 func hasDigest(content string, digest evidence.Digest) bool {
 	const shortestProof = 7 // git's default abbreviation
-	var h hash.Hash
-	switch digest.Algorithm {
-	case evidence.SHA256:
-		h = sha256.New()
-	case evidence.SHA512:
-		h = sha512.New()
-	case evidence.MD5:
-		h = md5.New()
-	case evidence.SHA1:
-		h = sha1.New()
-	case evidence.GitBlob:
-		h = sha1.New()
-		fmt.Fprintf(h, "blob %d\x00", len(content))
-	default:
-		return false
-	}
-	io.WriteString(h, content)
-	return len(digest.Hex) >= shortestProof && strings.HasPrefix(hex.EncodeToString(h.Sum(nil)), digest.Hex)
+	return len(digest.Hex) >= shortestProof && strings.HasPrefix(digest.Algorithm.Sum(content), digest.Hex)
 }
