@@ -214,3 +214,14 @@ func TestWhatWasUsedIsEnoughToReplay(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestACommitOutdatesAnOlderSighting(t *testing.T) {
+	real := project(t)
+	m := newModel(t, real, real.Dir)
+	real.Seconds -= 5000
+	m.event(evidence.Observe{Path: root + "/a.txt", Fact: evidence.WholeView("ancient\n", 0)})
+	m.disk.Apply(world.Observe{Path: root + "/a.txt", Fact: evidence.WholeView("ancient\n", 0)})
+	real.Seconds += 5000
+	m.event(evidence.Opaque{})
+	m.expect(files{"a.txt": proven, "b.txt": proven})
+}

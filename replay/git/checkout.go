@@ -215,8 +215,11 @@ func (r *run) carry(target tree, cause world.Cause) {
 			r.doubt(old.path, r.dirtying())
 		}
 	}
-	r.index = r.index.with(staged...)
-	r.index.rest = target.rest
+	if r.index = r.index.with(staged...); r.index.rest == from.rest {
+		r.index.rest = target.rest
+	} else if r.index.open() || target.open() {
+		r.index.rest = new(remainder) // what is staged unseen comes along too
+	}
 }
 
 // putKeepingDoubt writes a file that git may have left alone instead, so that doubts about it still hold.

@@ -51,7 +51,11 @@ func TestAgainstGit(t *testing.T) {
 		t.Skip("the histories use file modes")
 	}
 	exact, total := 0, 0
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+	chosen := []int{60, 66, 111, 143, 145, 205} // each of these once showed a fault
+	for i := range *seeds {
+		chosen = append(chosen, *firstSeed+i)
+	}
+	for _, seed := range chosen {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			h := newHistory(t, uint64(seed))
 			for i := range 50 {

@@ -223,6 +223,8 @@ func (r *run) arriveFile(old, fresh entry, sinceLastEvent, lost bool) {
 		r.behold(fresh, 0)
 	case r.untouched(old):
 		r.behold(fresh, r.lastingDoubt(old.path))
+	case sinceLastEvent && !r.active && old.present() != yes && fresh.blob != nil: // it was only seen, before git had it
+		r.behold(fresh, 0)
 	case !changed:
 	case fresh.blob == nil:
 		r.doubt(old.path, text.UnseenChange)

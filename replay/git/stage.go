@@ -69,8 +69,8 @@ func (r *run) setStaged(entries []entry) {
 // restaged gives the work tree's version of each selected file of the index that may have changed.
 func (r *run) restaged(spec pathspec, adding bool) []entry {
 	var staged []entry
-	for _, indexed := range r.index.entries {
-		if !spec.matches(indexed.path) || indexed.blob == nil && !(adding && r.disk.Stat(r.abs(indexed.path)).Kind == world.Unknown) {
+	for indexed := range pairs(r.index, r.headFiles()) {
+		if indexed.blob == unknownFile || !spec.matches(indexed.path) || indexed.blob == nil && !(adding && r.disk.Stat(r.abs(indexed.path)).Kind == world.Unknown) {
 			continue
 		}
 		if !indexed.maybe && r.matchesDisk(indexed) == yes {
