@@ -205,7 +205,8 @@ func (r *run) carry(target tree, cause world.Cause) {
 		}
 		staged = append(staged, fresh)
 		switch {
-		case r.same(old, fresh) == no || old.blob == nil && r.matchesDisk(old) == yes || r.untouched(old) && !fresh.maybe && old.blob != unknownFile:
+		case r.same(old, fresh) == no || old.blob == nil && r.matchesDisk(old) == yes,
+			r.untouched(old) && !fresh.maybe && old.blob != unknownFile && r.lastingDoubt(old.path) == 0:
 			r.put(fresh, cause)
 		case fresh.blob == nil || fresh.blob == unknownFile:
 			r.doubt(old.path, text.GitOperation)
@@ -213,6 +214,7 @@ func (r *run) carry(target tree, cause world.Cause) {
 			r.putKeepingDoubt(fresh, cause)
 		default:
 			r.doubt(old.path, r.dirtying())
+			staged = append(staged, blurred(fresh)) // its changes may be staged
 		}
 	}
 	if r.index = r.index.with(staged...); r.index.rest == from.rest {

@@ -58,7 +58,7 @@ func (r *run) cleanable(spec pathspec, args arguments) []entry {
 		}
 		maybe := perhapsTracked || ignored == unsure && !args.has("-x")
 		if !args.has("-d") && len(args.words()) == 0 && !r.inTrackedFolder(path) {
-			if maybe = true; !r.index.open() && !args.has("-X") {
+			if maybe = true; !r.index.open() && !args.has("-X") && len(r.index.under(folderOf(path))) == 0 {
 				return
 			}
 		}
@@ -91,7 +91,7 @@ func matchesAny(rules []rule, path string) bool {
 
 // inTrackedFolder reports whether git clean reaches path without -d.
 func (r *run) inTrackedFolder(path string) bool {
-	folder := path[:max(strings.LastIndexByte(path, '/'), 0)]
+	folder := folderOf(path)
 	for _, e := range r.index.under(folder) {
 		if e.present() == yes {
 			return true
@@ -99,3 +99,5 @@ func (r *run) inTrackedFolder(path string) bool {
 	}
 	return r.abs(folder) == r.dir
 }
+
+func folderOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }

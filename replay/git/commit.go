@@ -57,6 +57,10 @@ func (r *run) makeCommit(args arguments, spec pathspec, message string, receipt 
 		r.state = before
 		return
 	}
+	if changed == 0 && files.open() && !args.has("--amend --allow-empty") { // something was staged unseen
+		r.setStaged(nil)
+		files.rest = r.index.rest
+	}
 	stored, parent := r.storedCommit(receipt.id, message), r.head
 	if args.has("--amend") {
 		parent = r.parent(r.head, 0)
@@ -68,6 +72,7 @@ func (r *run) makeCommit(args arguments, spec pathspec, message string, receipt 
 		doubted = r.reformatted(r.miscounted(receipt, r.files(parent), files))
 	}
 	files, r.index = files.with(doubted...), r.index.with(doubted...)
+	r.softened = r.softened && len(args.words()) > 0
 	if receipt.branch != "" {
 		r.nameBranch(receipt.branch, false)
 	}

@@ -51,7 +51,7 @@ func TestAgainstGit(t *testing.T) {
 		t.Skip("the histories use file modes")
 	}
 	exact, total := 0, 0
-	chosen := []int{60, 66, 111, 143, 145, 205} // each of these once showed a fault
+	chosen := []int{22, 66, 86, 145, 205, 483, 512, 546} // each of these once showed a fault
 	for i := range *seeds {
 		chosen = append(chosen, *firstSeed+i)
 	}

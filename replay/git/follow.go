@@ -174,7 +174,7 @@ func (r *run) arriveAt(target *commit, sinceLastEvent bool) {
 		case fresh.blob == unknownFile:
 			r.doubt(old.path, text.GitOperation)
 		case r.matchesDisk(fresh) != yes:
-			unseen := r.leftovers && r.disk.Stat(r.abs(old.path)).Kind == world.Unknown
+			unseen := r.lastingDoubt(old.path)&text.GitOperation != 0
 			if r.arriveFile(old, fresh, sinceLastEvent, lost); unseen || !r.untouched(old) { // its changes may be staged
 				staged = append(staged, blurred(fresh))
 			}

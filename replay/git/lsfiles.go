@@ -42,7 +42,7 @@ func (r *run) listIndex(args arguments) {
 	if len(args.words()) == 0 {
 		spec = r.here()
 	}
-	if !understood || !args.only("-c --cached -z") || r.index.open() || r.conflict != nil || r.leftovers {
+	if !understood || !args.only("-c --cached -z") || r.index.open() || r.conflict != nil {
 		return
 	}
 	ending := "\n"

@@ -83,3 +83,13 @@ func TestAFileOfAnotherBranchWithNoBase(t *testing.T) {
 	m.git("checkout topic")
 	m.expect(files{"new.txt": proven})
 }
+
+func TestAFilteredRebaseStillEndsClean(t *testing.T) {
+	m := started(t)
+	m.git("checkout --theirs a.txt") // a command that may leave files unlike HEAD
+	m.event(evidence.Run{Script: "git rebase --continue | grep Succ", Output: evidence.Output{Recorded: true, Text: "Successfully rebased and updated refs/heads/main.\n"}})
+	m.call(m.callOf("rebase", "--continue"))
+	m.expect(files{"a.txt": right})
+	m.git("log -1")
+	m.expect(files{"a.txt": proven})
+}

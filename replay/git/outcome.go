@@ -74,6 +74,7 @@ func (r *run) perhaps(change func()) {
 			r.reply.Effects[i] = world.Maybe{Effect: r.reply.Effects[i]}
 		}
 	}
+	r.softened = r.softened || before.softened
 	if r.staging = before.staging; r.conflict != before.conflict {
 		r.conflict = unknownConflict()
 	}
@@ -113,7 +114,7 @@ func (s *state) dirtying() text.Doubt {
 func (r *run) lastingDoubt(path string) text.Doubt {
 	why := r.disk.Read(r.abs(path)).Doubt()
 	switch {
-	case !r.leftovers:
+	case !r.leftovers && !r.softened:
 		return why &^ text.GitOperation
 	case r.disk.Read(r.abs(path)).IsUnknown():
 		return text.GitOperation

@@ -73,6 +73,8 @@ type state struct {
 	staging []pathspec
 	// leftovers says that a command may have left files unlike HEAD, so that learning HEAD does not settle them.
 	leftovers bool
+	// softened says the same until the next commit of the whole index, as after a soft reset.
+	softened bool
 	// noted is the branch that the recorder last noted.
 	noted string
 	start Start

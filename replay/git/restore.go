@@ -140,7 +140,9 @@ func (r *run) resetTo(revision world.Arg, args arguments) {
 	case !args.has("--soft"):
 		r.index = r.files(target)
 	}
-	r.conflict = nil
+	unlikeHead := (r.softened || target != r.head) && !args.has("--hard --keep")
+	r.conflict, r.softened = nil, unlikeHead && args.has("--soft")
+	r.leftovers = r.leftovers || unlikeHead && !r.softened
 	if r.setRef("ORIG_HEAD", r.head); target != r.head {
 		r.moveHead(target)
 	}

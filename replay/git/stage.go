@@ -70,7 +70,7 @@ func (r *run) setStaged(entries []entry) {
 func (r *run) restaged(spec pathspec, adding bool) []entry {
 	var staged []entry
 	for indexed := range pairs(r.index, r.headFiles()) {
-		if indexed.blob == unknownFile || !spec.matches(indexed.path) || indexed.blob == nil && !(adding && r.disk.Stat(r.abs(indexed.path)).Kind == world.Unknown) {
+		if !spec.matches(indexed.path) || indexed.blob == nil && !(adding && r.disk.Stat(r.abs(indexed.path)).Kind == world.Unknown) {
 			continue
 		}
 		if !indexed.maybe && r.matchesDisk(indexed) == yes {

@@ -19,6 +19,8 @@ type stash struct {
 	hasUntracked bool
 	// used says that it has been applied, perhaps in part.
 	used bool
+	// keptIndex says that staged changes stayed, so that git has to merge the stash with them.
+	keptIndex bool
 	// maybe says that there may have been nothing to put away, and so no entry.
 	maybe bool
 	// leftovers is the state's, from before.
@@ -106,7 +108,7 @@ func (r *run) pushStash(args arguments) {
 	}
 	saved, target := stash{head: r.headFiles(), index: r.index, leftovers: r.leftovers}, r.headFiles()
 	if args.has("-k --keep-index") {
-		target = r.index
+		target, saved.keptIndex = r.index, true
 	}
 	saved.hasUntracked = args.has("-u --include-untracked -a --all")
 	r.putAwayTracked(&saved, spec, target)
@@ -141,7 +143,7 @@ func (r *run) putAwayTracked(saved *stash, spec pathspec, target tree) {
 		if e.blob == nil && committed.blob == nil { // git sees no change from HEAD, and saves what is staged
 			e = indexed
 		}
-		if back := target.at(e.path); back.maybe || indexed.maybe {
+		if back := target.at(e.path); back.maybe || indexed.maybe || committed.maybe && indexed.blob == nil {
 			saved.unsure = append(saved.unsure, e)
 			r.doubt(e.path, r.dirtying())
 			r.mayAppear([]entry{back})
@@ -228,7 +230,8 @@ func (r *run) applyStash(saved stash, withIndex bool) bool {
 		if was := saved.index.at(e.path); r.same(was, r.index.at(e.path)) != yes {
 			staged = append(staged, blurred(was))
 		}
-		r.bringBack(e, r.same(saved.head.at(e.path), r.headFiles().at(e.path)) == yes || saved.head.rest == r.headFiles().rest)
+		sameHead := r.same(saved.head.at(e.path), r.headFiles().at(e.path)) == yes || saved.head.rest == r.headFiles().rest
+		r.bringBack(e, sameHead && !saved.keptIndex)
 	}
 	r.index = r.index.with(staged...)
 	return true
@@ -257,6 +260,9 @@ func (r *run) mayAppear(files []entry) {
 func (r *run) bringBack(e entry, sameHead bool) {
 	if e.blob == nil {
 		r.put(entry{path: e.path, maybe: r.matchesDisk(e) != yes}, world.Shelve)
+	}
+	if e.blob == unknownFile {
+		r.doubt(e.path, r.dirtying())
 	}
 	if e.blob == nil || e.blob == unknownFile || !e.mode.IsFile() {
 		return

@@ -36,9 +36,12 @@ func (r *run) unknownMerge(args arguments) {
 	}
 	var unsettled []entry
 	for _, stat := range named {
-		r.doubt(stat.path, why)
+		if r.doubt(stat.path, why); r.disk.Stat(r.abs(stat.path)).Kind == world.Absent {
+			r.exists(stat.path)
+		}
 		unsettled = append(unsettled, blurred(r.index.at(stat.path)))
 	}
+	r.catchUp()
 	r.listCreated()
 	r.reply.Unmodelled = true
 	r.index = r.index.with(unsettled...)

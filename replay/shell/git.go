@@ -11,8 +11,10 @@ import (
 )
 
 // Some git commands print nothing when they work, and others nothing but signed messages on the error stream.
+// The loud ones never fail without such a message.
 const (
 	silentGit  = " add mv restore update-index "
+	loudGit    = " checkout switch branch tag reset restore mv rm "
 	readingGit = " status diff log show ls-files ls-tree rev-parse rev-list grep blame cat-file describe merge-base shortlog reflog for-each-ref remote config "
 )
 
@@ -49,5 +51,12 @@ func (c *command) runGit() evidence.Exit {
 	if c.sceptical {
 		return evidence.Exit{}
 	}
+	if strings.Contains(loudGit, verb) && !c.expect.Known && c.run.Exit.Known && c.audible() && !gitComplains(c.run.Output.Text) {
+		return success
+	}
 	return reply.Exit
+}
+
+func gitComplains(output string) bool {
+	return slices.ContainsFunc([]string{"fatal: ", "error: ", "usage: "}, func(sign string) bool { return strings.Contains(output, sign) })
 }
