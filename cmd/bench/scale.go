@@ -32,7 +32,7 @@ func (b *bench) newScaleCommand() *cobra.Command {
 		Use: "scale [DIRECTION...]", Short: "Time ingest and replay on ten times the sessions, files, edits, lines or width",
 		ValidArgs: names, Args: cobra.OnlyValidArgs,
 		RunE: b.measuring(func(wanted []string) error {
-			fmt.Fprintf(b.table, "DIRECTION\tMB\t%[1]s\tMB\t%[1]s\tINPUT x\tWALL x\tCPU x\n", usageHeading)
+			fmt.Fprintln(b.table, "DIRECTION\tMB\tWALL s\tMB\tWALL s\tINPUT x\tWALL x\tCPU x")
 			for _, d := range directions {
 				if len(wanted) > 0 && !slices.Contains(wanted, d.name) {
 					continue
@@ -63,7 +63,7 @@ func (b *bench) scale(d direction) error {
 		return err
 	}
 	small, large := times[0].then(times[1]).summary(), times[2].then(times[3]).summary()
-	fmt.Fprintf(b.table, "%s\t%.0f\t%v\t%.0f\t%v\t%.1f\t%.1f\t%.1f\n", d.name, sizes[0], small, sizes[1], large,
+	fmt.Fprintf(b.table, "%s\t%.0f\t%.2f\t%.0f\t%.2f\t%.1f\t%.1f\t%.1f\n", d.name, sizes[0], small.wall.Seconds(), sizes[1], large.wall.Seconds(),
 		sizes[1]/sizes[0], ratio(large.wall, small.wall), ratio(large.cpu, small.cpu))
 	return nil
 }
