@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"example.com/recover/evidence"
+	"example.com/recover/replay/text"
+	"example.com/recover/replay/world"
 )
 
 // diverge commits a change to line 2 of a.txt on topic, and one to the given line on main.
@@ -43,6 +45,12 @@ func TestMergesOfRecordedCommits(t *testing.T) {
 			m.write("a.txt", strings.Replace(numbered("a"), apart, "main\n", 1)+"stashed\n")
 			m.script("git stash; git cherry-pick topic; git stash pop", nil)
 		}, all},
+		"a doubted file keeps its doubt to itself": {func(m *model) {
+			m.git("status")
+			m.disk.Apply(world.Doubt{Path: root + "/src/c.go", Why: text.Formatter})
+			m.git("commit -qam Nothing --allow-empty")
+			diverge(apart, "merge topic", "commit -qam Nothing --allow-empty", "revert --no-edit topic")(m)
+		}, files{"a.txt": proven, "b.txt": proven, "new.txt": nowhere, "src/c.go": right}},
 		"a commit that was picked and undone is skipped": {
 			diverge(apart, "cherry-pick topic", "revert --no-edit HEAD", "checkout topic", "rebase main"), files{"a.txt": stale, "b.txt": proven},
 		},

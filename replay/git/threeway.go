@@ -44,6 +44,9 @@ func (r *run) combine(base, ours, theirs tree) (tree, bool) {
 		case r.same(mine, fresh) == yes:
 		case r.same(mine, old) == yes:
 			merged = append(merged, fresh)
+		case mine.present() == yes && r.restagedInDoubt(old, fresh):
+			mine.blob = blobOf(r.read(mine.blob).Doubted(r.read(old.blob).Doubt() | r.read(fresh.blob).Doubt()))
+			merged = append(merged, mine)
 		case mine.blob == nil || fresh.blob == nil || mine.maybe || fresh.maybe: // git may have found a rename
 			return tree{}, false
 		default:
@@ -52,6 +55,12 @@ func (r *run) combine(base, ours, theirs tree) (tree, bool) {
 		}
 	}
 	return ours.with(merged...), base.rest == theirs.rest
+}
+
+// restagedInDoubt reports whether two entries differ only because every add stages a doubted file anew.
+func (r *run) restagedInDoubt(old, fresh entry) bool {
+	before, after := r.read(old.blob), r.read(fresh.blob)
+	return old.present() == yes && fresh.present() == yes && old.mode == fresh.mode && before.Doubt() != 0 && before.Known() == after.Known()
 }
 
 // mergeFile joins two versions of a file. If they cannot be joined, it gives ours in doubt.
