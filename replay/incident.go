@@ -15,9 +15,11 @@ const (
 
 type incident struct {
 	Incident
-	hits    []*loss
-	hitRoot bool
-	before  checkpoint
+	hits []*loss
+	// laterHits are those of the rest of the series that it starts.
+	laterHits []*loss
+	hitRoot   bool
+	before    checkpoint
 	// writtenBy counts the lines of work up to its end.
 	writtenBy    int
 	unfollowedBy int
@@ -60,12 +62,56 @@ func (e *engine) noteIncident(losses []*loss, before checkpoint) {
 	in.Targets = e.targetsOf(in.hits)
 	if c := e.command; c != nil {
 		in.Command, in.Dir, in.ChangedDir = c.line, c.dir, c.changedDir
-		in.Sweeping = in.hitRoot || len(in.Paths) >= sweepingFiles && in.Lines >= sweepingLines
+		in.Sweeping = in.hitRoot || filesHit(in.hits, e.origin) >= sweepingFiles && in.Lines >= sweepingLines
 	}
 	if e.command != nil || e.asksFor(in.ID) {
 		e.pin(before)
 	}
+	e.extendSeries(in)
 	e.incidents = append(e.incidents, in)
+}
+
+// filesHit counts files by the names that they had before the event, which may have moved several onto one.
+func filesHit(hits []*loss, event *Origin) int {
+	names := map[string]bool{}
+	for _, l := range hits {
+		if l.version.origin == event && l.version.operation == OpMove {
+			names[l.version.movedFrom] = true
+		} else {
+			names[l.node.rel] = true
+		}
+	}
+	return len(names)
+}
+
+// series is a run of small deletes with no work between them. Its first sweeps if all of them in one command would.
+type series struct {
+	first, last *incident
+	lines       int
+	recent      map[string]bool
+}
+
+func (e *engine) extendSeries(in *incident) {
+	s := &e.series
+	switch {
+	case in.Command == "" || in.Kind != Delete || in.Possible || in.Sweeping || in.before.effort.lines != in.writtenBy:
+		*s = series{}
+		return
+	case s.first == nil || e.workBetween(s.last, in):
+		*s = series{first: in, last: in}
+		return
+	}
+	added := in.hits
+	if s.last == s.first {
+		added = slices.Concat(s.first.hits, in.hits)
+		s.recent = e.recentLines(len(added))
+	}
+	discountRehomed(added, s.recent)
+	for _, l := range added {
+		s.lines += l.lines
+	}
+	s.last, s.first.laterHits = in, append(s.first.laterHits, in.hits...)
+	s.first.Sweeping = s.lines >= sweepingLines
 }
 
 // freshID numbers the later incidents of a record that holds several calls.
@@ -95,7 +141,7 @@ func (e *engine) targetsOf(hits []*loss) []evidence.Path {
 // surplus is how many more lines an incident destroyed for good than were written after it.
 func (e *engine) surplus(in *incident) int {
 	lines, gone := 0, false
-	for _, l := range in.hits {
+	for _, l := range slices.Concat(in.hits, in.laterHits) {
 		if l.restored || l.how.possible() && survived(l) {
 			continue
 		}

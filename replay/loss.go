@@ -18,6 +18,7 @@ type losses struct {
 	open      map[*node][]*loss
 	incidents []*incident
 	idUses    map[string]int
+	series    series
 	// unknownDeletes are deletes that may have hit any file below a folder.
 	unknownDeletes []unknownDelete
 
@@ -193,7 +194,9 @@ func (e *engine) settleLosses(before checkpoint) {
 	kept := slices.DeleteFunc(e.pending, func(l *loss) bool {
 		return !l.how.possible() && e.heldAt(e.position, l.version.text.Known())
 	})
-	e.discountRehomed(kept)
+	if len(kept) >= sweepingFiles && !e.hitRoot && slices.ContainsFunc(kept, func(l *loss) bool { return l.how == deleted }) {
+		discountRehomed(kept, e.recentLines(len(kept)))
+	}
 	for _, l := range kept {
 		if e.open == nil {
 			e.open = map[*node][]*loss{}
@@ -207,15 +210,10 @@ func (e *engine) settleLosses(before checkpoint) {
 }
 
 // discountRehomed takes off a delete's count the lines that the latest work put into other files, as a refactoring does.
-func (e *engine) discountRehomed(losses []*loss) {
-	const recentChanges = 40
-	var recent map[string]bool
+func discountRehomed(losses []*loss, recent map[string]bool) {
 	for _, l := range losses {
-		if l.how != deleted || e.hitRoot || len(losses) < sweepingFiles {
+		if l.how != deleted {
 			continue
-		}
-		if recent == nil {
-			recent = e.linesOf(e.changes[max(0, len(e.changes)-len(losses)-recentChanges):])
 		}
 		rehomed, all := 0, 0
 		for line := range strings.Lines(linesOnlyIn(l.version.text.Known(), "")) {
@@ -230,10 +228,11 @@ func (e *engine) discountRehomed(losses []*loss) {
 	}
 }
 
-// linesOf is the set of trimmed lines that the files of some changes hold now.
-func (e *engine) linesOf(changes []Change) map[string]bool {
+// recentLines is the set of trimmed lines now in the files that were changed last before so many deletes.
+func (e *engine) recentLines(deletes int) map[string]bool {
+	const recentChanges = 40
 	lines, read := map[string]bool{}, map[string]bool{}
-	for _, c := range changes {
+	for _, c := range e.changes[max(0, len(e.changes)-deletes-recentChanges):] {
 		if v := e.find(e.root.Resolve(c.Path)).file(); v != nil && !read[c.Path] {
 			read[c.Path] = true
 			for line := range strings.Lines(v.text.Known()) {

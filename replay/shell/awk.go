@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/filter"
 	"example.com/recover/replay/shell/flags"
 	"example.com/recover/replay/shell/transcript"
@@ -38,7 +39,10 @@ func (c *command) awk() evidence.Exit {
 		return c.unmodelledOutput()
 	}
 	if line.Unknown || line.Has("v") || len(line.Operands) > 2 || !strings.HasPrefix(program, "NR") && !strings.HasPrefix(program, "{print$") {
-		return c.unmodelledOutput()
+		if line.Unknown || plaintext.Mentions(program, "BEGIN", "exit") { // it may never open its files
+			return c.unmodelledOutput()
+		}
+		return c.unmodelledView(line.Operands[1:])
 	}
 	var o outcome
 	in := c.inputs(line.Operands[1:], &o)

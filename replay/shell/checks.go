@@ -1,7 +1,10 @@
 package shell
 
 import (
+	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/plaintext"
@@ -28,6 +31,21 @@ func (r *roll) cutTo(window transcript.Window) *roll {
 		return nil
 	}
 	return &roll{r.by, r.files, most}
+}
+
+// operandRoll is the roll of a program that names each file which a glob gave it.
+func (c *command) operandRoll(operands []string) *roll {
+	computed := func(word *syntax.Word) bool { return plaintext.Mentions(written(word), "$", "`", "**") }
+	if c.site == nil || len(operands) < 2 || c.site.Args[0].Lit() != c.word || slices.ContainsFunc(c.site.Args, computed) {
+		return nil
+	}
+	var files []evidence.Path
+	for _, name := range operands {
+		if path := c.resolveLink(name); c.kind(path) == world.File {
+			files = append(files, path)
+		}
+	}
+	return &roll{by: c, files: func() []evidence.Path { return files }}
 }
 
 // mostMissing is how many files a listing can take out of the project. If more are gone, that is the loss to recover from.
@@ -84,6 +102,16 @@ func (c *command) checkHeld(part transcript.Part, stretch transcript.Stretch) {
 		if !held[strings.TrimSpace(line)] {
 			c.findings = append(c.findings, world.Doubt{Path: shape.Path, Why: text.UnseenChange, KeepsForm: true})
 			return
+		}
+	}
+}
+
+// checkTallies casts doubt on a file in which grep -c counted other than the replay does.
+func (c *command) checkTallies(part transcript.Part, stretch transcript.Stretch) {
+	if tallies, ok := part.Shape.(transcript.Tallies); ok && part.Window.All() && stretch.Alone && !stretch.Cut {
+		disputed, _ := tallies.Disputed(stretch.Text)
+		for _, path := range disputed {
+			c.findings = append(c.findings, world.Doubt{Path: path, Why: text.UnseenChange, KeepsForm: true})
 		}
 	}
 }

@@ -31,6 +31,8 @@ func (c *command) transfers(line *flags.Line) []transfer {
 	for _, source := range sources {
 		pair := transfer{source, target, target}
 		switch {
+		case c.name == "cp" && line.Has("D"):
+			pair.to = joinName(target, source)
 		case !into && kind != world.Folder:
 			pair.to = strings.TrimRight(target, "/")
 		case !into || c.name == "cp" && c.mac() && strings.HasSuffix(source, "/"):
@@ -102,7 +104,7 @@ func (c *command) doubtNamesakes(t transfer) {
 func (c *command) copy() evidence.Exit {
 	spec := flags.Spec{
 		Short: "rRapfvniuLPdcTt:",
-		Long:  "recursive=r archive=a preserve=p force=f verbose=v no-clobber=n update=u dereference=L target-directory=t no-target-directory=T",
+		Long:  "recursive=r archive=a preserve=p force=f verbose=v no-clobber=n update=u dereference=L target-directory=t no-target-directory=T parents=D",
 	}
 	if c.name == "install" {
 		spec = flags.Spec{Short: "dDvpcCTt:m:o:g:", Long: "mode=m directory=d target-directory=t"}
@@ -133,6 +135,8 @@ func (c *command) copyOne(t transfer, line *flags.Line, o *outcome) {
 	}
 	if line.Has("D") && to != "" {
 		c.makeFolder(to.Dir(), false, yes)
+	} else if line.Has("D") && c.name == "cp" {
+		c.doubtTarget(t.target) // an unknown source can land at any depth
 	}
 	kind := c.kind(from)
 	if kind == world.Folder && (!recursive || c.kind(to) == world.File) || from == to && from != "" {

@@ -28,7 +28,7 @@ func TestDoubt(t *testing.T) {
 		{"cd src && just fmt", "0", "doubt go.sum; doubt package.json; doubt src/m.go; doubt src/n.py; doubt tool.js; doubt web/x.ts"},
 		{"just fmt-check", "0", ""},
 		{"prog --in=a.txt src", "0", "doubt a.txt"},
-		{"node tool.js", "0", "doubt a.txt"},
+		{"node tool.js", "0", "a.txt=…; doubt a.txt"},
 		{`node -e "console.log(fs.readFileSync('a.txt'))"`, "0", ""},
 		{"jq . package.json > p && mv p package.json", "0", "p=…; mv p package.json"},
 		{"awk -i inplace 1 a.txt", "0", "doubt a.txt"},
@@ -65,4 +65,35 @@ func TestDoubt(t *testing.T) {
 		{"sed -i '1r src/m.go' a.txt", "0", "a.txt=one|package m|two|"},
 	})
 	setting{everything: true}.check(t, []example{{"go test ./... | tail; ls; jq . a.txt", "0", "Bystander"}})
+}
+
+func TestDeletesOfRecipes(t *testing.T) {
+	setting{files: map[string]string{"Makefile": "OUT ?= src\nGO := $(OUT)/m.go # built\nMORE = a.txt\nMORE += b\nSELF = $(SELF)\n" +
+		"clean:\n\t@echo cleaning\n\t-$(RM) $(GO)\npurge: clean\n\trm -r $$PWD/a.txt\nbuild:\n\trm a.txt\n\tcc x.c\n" +
+		"vague:\n\trm -rf ./$(MORE) ./$(wildcard *.o) ./$@ ./$(SELF)\nunset:\n\trm -rf src/$(SUB)\n",
+	}}.check(t, []example{
+		{"make clean", "0", "rm src/m.go"},
+		{"make -s purge", "0", "rm src/m.go; rm a.txt"},
+		{"make clean", "2", "maybe rm src/m.go"},
+		{"make build", "0", "maybe rm a.txt"},
+		{"make unset", "0", "maybe rm src"},
+		{"make vague", "0", ""},
+		{"make -n clean", "0", ""},
+		{"make clean OUT=lib", "0", ""},
+		{"OUT=lib make clean", "0", ""},
+		{"make -C src clean", "0", ""},
+	})
+}
+
+func TestFilesThatProgramsName(t *testing.T) {
+	setting{}.check(t, []example{
+		{"cp --parents src/m.go /tmp", "0", "mkdir /tmp/src; /tmp/src/m.go=package m|"},
+		{"sed -n '/^o/w out.txt' a.txt", "0", "out.txt=…"},
+		{`node -e "fs.unlinkSync('src/m.go'); fs.rmSync('lib', {recursive: true})"`, "0", "rm src/m.go; rm lib; doubt src/m.go"},
+		{`node -e "fs.renameSync('b', 'c')"`, "0", "mv b c"},
+		{`node -e "fs.renameSync('b', 'c')"`, "1", "maybe mv b c"},
+		{`node -e "if (x) fs.unlinkSync('b')"`, "0", "maybe rm b"},
+		{`node -e "fs.unlinkSync('b'); fs.writeFileSync(name, x)"`, "0", "maybe rm b"},
+		{`node -e "log(\"fs.unlinkSync('b')\")"`, "0", ""},
+	})
 }

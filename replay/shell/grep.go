@@ -72,6 +72,8 @@ func (s *search) oneStream() evidence.Exit {
 	switch {
 	case s.Has("q"):
 		out = fixed("")
+	case s.Has("c") && direct && !s.Has("HZ0") && !s.ripgrep && !in[0].Optional:
+		out.Shape = transcript.Tallies{s.tally(shape.Path, "", joinText(in))}
 	case s.Has("ocHZ0"):
 	case s.Has("n") && direct && in[0].Window.FromStart() && len(in[0].Window.Ranges) <= 1:
 		out.Shape = s.lines(shape.Path)
@@ -116,6 +118,12 @@ func (s *search) manyFiles() evidence.Exit {
 	case s.Has("lLf"):
 		out.value, out.nulls = s.matchingFiles, s.Has("Z0")
 		out.Shape = transcript.Listing{Files: true, Names: func(_, name string) evidence.Path { return resolve(name) }}
+	case s.Has("c") && !s.Has("hZ0") && !s.recursive && allKnown(s.files):
+		var tallies transcript.Tallies
+		for _, name := range s.files {
+			tallies = append(tallies, s.tally(s.resolve(name), name+":", s.disk.Read(s.resolve(name))))
+		}
+		out.Shape = tallies
 	case s.Has("ocZ0") || !s.Has("n") || s.Has("h") || s.ripgrep && s.Has("IN"):
 	case len(s.files) == 1 && !s.Has("H") && (s.ripgrep || !s.mac()) && isKnown(s.files[0]) && s.isFile(s.files[0]):
 		out.Shape = s.lines(s.resolve(s.files[0]))

@@ -5,9 +5,12 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/recover/evidence"
 	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/filter"
 	"example.com/recover/replay/shell/pattern"
+	"example.com/recover/replay/shell/transcript"
+	"example.com/recover/replay/text"
 )
 
 func (s *search) any(data string) answer {
@@ -42,6 +45,16 @@ func (s *search) selected(data string) (string, answer) {
 		return strconv.Itoa(len(kept)) + "\n", yes
 	}
 	return filter.Join(kept), yes
+}
+
+// tally is the row that -c prints for a file.
+func (s *search) tally(path evidence.Path, label string, content text.Text) transcript.Tally {
+	row := transcript.Tally{Path: path, Label: label}
+	if data, exact := content.Exact(); exact {
+		count, _ := s.selected(data)
+		row.Expected = strings.TrimSpace(count)
+	}
+	return row
 }
 
 func (s *search) selects(line string) answer {

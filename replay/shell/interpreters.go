@@ -26,28 +26,33 @@ var (
 	writeCall = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:writeFile(?:Sync)?|writeTextFile|Bun\.write|File\.write|file_put_contents)\(\s*["']([^"'$\\\n]+)["']\s*,` +
 			`|(?:rmSync|unlinkSync|rmdirSync|fs\.rm|rm_rf|rm_r)\(\s*["']([^"'$\\\n]+)["']\s*[,)]` +
-			`|\bopen\(\s*["']([^"'$\\\n]+)["']\s*,\s*["'][wax]|Path\(["']([^"'$\\\n]+)["']\)\.write_`)
+			`|\bopen\(\s*["']([^"'$\\\n]+)["']\s*,\s*["'][wax]|Path\(["']([^"'$\\\n]+)["']\)\.write_` +
+			`|renameSync\(\s*["']([^"'$\\\n]+)["']\s*,\s*["']([^"'$\\\n]+)["']\s*\)`)
 	})
 )
 
 // interprets is node, ruby and their like.
 func (c *command) interprets(call tools.Call) {
 	source, args, whole := strings.Join(call.Values("-e --eval -p --print -r -pe -ne"), "\n"), call.Operands(), true
-	dir := c.folder()
+	dir, doubted := c.folder(), false
 	switch {
 	case call.Has("--check -c --test -l"):
 		return
 	case source != "" && (c.name == "php" || !call.Has("-r")):
 		source, whole = spelled(source), isKnown(source)
 	case len(args) > 0 && !slices.Contains(call.Args, "-"):
-		source, whole = c.disk.Read(c.resolve(args[0])).Whole()
+		script := c.disk.Read(c.resolve(args[0]))
+		source, whole = script.Whole()
+		doubted = script.Doubt() != 0
 		c.byName(args[0])
 		dir, args = c.resolve(args[0]).Dir(), args[1:]
 	case c.in != nil:
 		source, whole = joinText(c.drain()).Whole()
 	}
 	writes := plaintext.Mentions(source, writeSigns[:]...)
-	if writes {
+	if writes && whole && !doubted && c.expect == success && c.followFileCalls(source) {
+		c.doubtNamed(source)
+	} else if writes {
 		c.doubtScript(source)
 	}
 	if writes && plaintext.Mentions(source, listSigns[:]...) {
@@ -68,6 +73,8 @@ func (c *command) doubtScript(source string) {
 			c.doIf(unsure, world.Write{Path: path, Text: text.Unknown()})
 		} else if path := c.resolveLink(m[2]); path != "" {
 			c.doIf(unsure, world.Remove{Path: path})
+		} else if from, to := c.resolveLink(m[5]), c.resolveLink(m[6]); from != "" && to != "" {
+			c.doIf(unsure, world.Move{From: from, To: to})
 		}
 	}
 }

@@ -41,6 +41,8 @@ func (c *command) ls() evidence.Exit {
 	}
 	if folder := c.resolve(cmp.Or(strings.Join(operands, "\x00"), ".")); len(operands) <= 1 && !line.Has("d") && c.kind(folder) == world.Folder {
 		out.roll = &roll{by: c, files: func() []evidence.Path { return c.filesListed(folder, line) }}
+	} else {
+		out.roll = c.operandRoll(operands)
 	}
 	c.show(out)
 	return c.statusOf(o)

@@ -52,6 +52,7 @@ func (c *command) wc() evidence.Exit {
 	})
 	if !out.Fixed {
 		out.Shape, out.Optional = transcript.Counts{Files: c.operands(line.Operands, in), Columns: columns}, !allKnown(line.Operands)
+		out.roll = c.operandRoll(line.Operands)
 	}
 	c.show(out)
 	return c.statusOf(o)
@@ -84,14 +85,22 @@ func (c *command) checksum() evidence.Exit {
 		}
 	}
 	shape := transcript.Sums{Files: c.operands(line.Operands, in), Algorithm: algorithm}
-	c.show(chunk{Part: transcript.Part{Shape: shape, Optional: !allKnown(names)}, content: func() text.Text { return joinText(rows) }})
+	out := chunk{Part: transcript.Part{Shape: shape, Optional: !allKnown(names)}, content: func() text.Text { return joinText(rows) }}
+	if !line.Has("q") {
+		out.roll = c.operandRoll(names)
+	}
+	c.show(out)
 	return c.statusOf(o)
 }
 
 // compareFiles is cmp and diff, of which only the status is modelled.
 func (c *command) compareFiles() evidence.Exit {
 	line := flags.Spec{Short: "squ", Long: "brief=q silent=s"}.Parse(c.args)
-	c.unmodelledOutput()
+	if line.Unknown || len(line.Operands) != 2 || line.Has("s") && c.expect != success {
+		c.unmodelledOutput()
+	} else {
+		c.unmodelledView(line.Operands)
+	}
 	if line.Unknown || len(line.Operands) != 2 || c.conditions == 0 {
 		return evidence.Exit{}
 	}

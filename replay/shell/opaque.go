@@ -31,7 +31,7 @@ func (c *command) opaque() evidence.Exit {
 		call.Rule = tools.Rule{}
 	}
 	if call.Class == tools.Reads {
-		return c.unmodelledOutput()
+		return c.unmodelledView(call.Viewed())
 	}
 	if call.Class != tools.Talks {
 		c.doubtBy(call)

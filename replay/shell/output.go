@@ -38,6 +38,7 @@ func (p *pass) readOutput() *pass {
 		p.callRoll(chunks[i].roll)
 		if by := chunks[i].by; by != nil {
 			by.checkHeld(parts[first+i], stretch)
+			by.checkTallies(parts[first+i], stretch)
 			again = by.receive(parts[first+i], stretch, i < shifted) || again
 		}
 	}

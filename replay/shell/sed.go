@@ -2,8 +2,10 @@ package shell
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/recover/evidence"
 	"example.com/recover/replay/shell/flags"
@@ -12,6 +14,8 @@ import (
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
+
+var sedWrite = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|[;{$\d]|/[gpI]*) *[wW] +([\w./-]+)$`) })
 
 func (c *command) sed() evidence.Exit {
 	args, flavour := c.sedFlavour()
@@ -45,12 +49,17 @@ func (c *command) sed() evidence.Exit {
 	}
 	if script == nil && (strings.Contains(source, "w ") || strings.Contains(source, "W ")) {
 		c.doubtNamed(spelled(source))
+		for _, m := range sedWrite().FindAllStringSubmatch(source, maxIterations) {
+			if transcript.NamedLikeFile(m[1]) {
+				c.mayWrite(m[1])
+			}
+		}
 	}
 	if line.Has("i") {
 		return c.sedInPlace(script, files, line)
 	}
 	if script == nil {
-		return c.unmodelledOutput()
+		return c.unmodelledView(files)
 	}
 	return c.sedStream(script, files, flavour, !strings.ContainsAny(source, ";\n{") && strings.HasPrefix(source, "s") && !line.Has("z"))
 }

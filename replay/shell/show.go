@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/shell/flags"
+	"example.com/recover/replay/shell/pattern"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
@@ -67,12 +69,17 @@ func (c *command) reads(name string) answer {
 	switch kind := c.kind(path); {
 	case path == "" || !c.certain():
 	case kind == world.Unknown && c.Root.Contains(path) &&
-		(c.expect == success || worked == yes && c.audible() && transcript.NamedLikeFile(name) && len(c.complaints(c.name)) == 0):
+		(c.expect == success || worked == yes && c.audible() && transcript.NamedLikeFile(name) && c.reachedAll()):
 		c.do(world.Observe{Path: path, Fact: evidence.Exists{}})
 	case worked == no && kind != world.Absent && c.saidMissing(name):
 		c.do(world.Observe{Path: path, Fact: evidence.Absent{}})
 	}
 	return worked
+}
+
+// reachedAll reports whether the program got to each of its operands, as some stop at the first that fails.
+func (c *command) reachedAll() bool {
+	return len(c.complaints(c.name)) == 0 || pattern.Listed("cat head tail wc", c.name)
 }
 
 // saidMissing reports whether this very call complained that there is no such file.
@@ -93,10 +100,21 @@ func (c *command) unmodelledOutput() evidence.Exit {
 	return evidence.Exit{}
 }
 
+// unmodelledView is unmodelledOutput for a program that fails without its files, and so shows that they exist.
+func (c *command) unmodelledView(operands []string) evidence.Exit {
+	for _, name := range operands {
+		if isKnown(name) && transcript.NamedLikeFile(name) && !strings.ContainsAny(name, "= ") &&
+			!plaintext.Mentions(c.run.Output.Text, "No such file", "not found") { // not all of them sign their messages
+			c.reads(name)
+		}
+	}
+	return c.unmodelledOutput()
+}
+
 func (c *command) cat() evidence.Exit {
 	line := flags.Spec{Short: "nu", Long: "number=n"}.Parse(c.args)
 	if line.Unknown {
-		return c.unmodelledOutput()
+		return c.unmodelledView(line.Operands)
 	}
 	var o outcome
 	chunks := c.inputs(line.Operands, &o)
@@ -119,7 +137,7 @@ func (c *command) nl() evidence.Exit {
 		separator = line.Value('s')
 	}
 	if line.Unknown || line.Value('b') != "a" || err != nil || width < 1 || width > 99 || separator == "" || !isKnown(separator) {
-		return c.unmodelledOutput()
+		return c.unmodelledView(line.Operands)
 	}
 	var o outcome
 	c.show(c.numbered(c.inputs(line.Operands, &o), width, separator, true))

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
+	"example.com/recover/replay/shell/pattern"
 	"example.com/recover/replay/shell/tools"
 	"example.com/recover/replay/shell/transcript"
 	"example.com/recover/replay/text"
@@ -35,6 +37,9 @@ func (c *command) runsTasks(call tools.Call) {
 	for _, name := range names {
 		commands, unread := tools.Recipe(c.name, name, c.filesIn(dir, c.Root))
 		c.doubtRecipe(dir, commands)
+		if (c.name == "make" || c.name == "gmake") && c.Env == nil { // the guard reads recipes itself
+			c.deleteByRecipe(dir, call, name)
+		}
 		for _, task := range unread {
 			if rule := tools.ForTask(task); rule.Class == tools.Generates {
 				c.generates(rule)
@@ -84,10 +89,10 @@ func (c *command) quietShell(dir evidence.Path, args []string) *shell {
 	return script
 }
 
-// doubtRecipe casts doubt on what the commands of a task may write. They are read too roughly to act on, so they run on a pass of their own.
-func (c *command) doubtRecipe(dir evidence.Path, commands []string) {
+// tryRecipe gives the effects of a task's commands, which run on a pass of their own.
+func (c *command) tryRecipe(dir evidence.Path, commands []string) []world.Effect {
 	if len(commands) == 0 {
-		return
+		return nil
 	}
 	trial := &pass{task: c.task, disk: c.disk.Fork(), steps: c.steps}
 	for _, source := range commands {
@@ -97,7 +102,41 @@ func (c *command) doubtRecipe(dir evidence.Path, commands []string) {
 		}
 	}
 	c.steps = trial.steps
-	for _, effect := range trial.effects {
+	return trial.effects
+}
+
+// deleteByRecipe takes over the deletes of a make target. They are certain if it worked and did nothing else, which could bring the files back.
+func (c *command) deleteByRecipe(dir evidence.Path, call tools.Call, target string) {
+	file := c.filesIn(dir).Makefile()
+	otherFlag := func(arg string) bool {
+		return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "-j") && !pattern.Listed("-C -s -k -B --silent --no-print-directory", arg)
+	}
+	if !plaintext.Mentions(file, "rm ", "RM", "-delete") || slices.ContainsFunc(call.Args, otherFlag) || !allKnown(call.Args) {
+		return
+	}
+	commands, sure := tools.Make{File: file, Given: func(name string) bool {
+		return c.vars[name].exported || slices.ContainsFunc(call.Args, func(arg string) bool { return strings.HasPrefix(arg, name+"=") })
+	}}.Commands(target)
+	if !plaintext.Mentions(strings.Join(commands, "\n"), "rm ", "-delete") {
+		return
+	}
+	effects := c.tryRecipe(dir, commands)
+	sure = sure && c.expect == success && len(call.Operands()) == 1 && c.kind(world.Child(dir, target)) <= world.Absent && c.disk.Read(world.Child(dir, "Makefile")).Doubt() == 0 &&
+		!slices.ContainsFunc(effects, func(effect world.Effect) bool { _, seen := effect.(world.Observe); return !seen && !destroys(effect) })
+	for _, effect := range effects {
+		maybe, uncertain := effect.(world.Maybe)
+		if uncertain {
+			effect = maybe.Effect
+		}
+		if remove, ok := effect.(world.Remove); ok && (c.Root.Contains(remove.Path) || remove.Path.Contains(c.Root)) {
+			c.doIf(max(known(sure && !uncertain), unsure), effect)
+		}
+	}
+}
+
+// doubtRecipe casts doubt on what the commands of a task may write. They are read too roughly to act on.
+func (c *command) doubtRecipe(dir evidence.Path, commands []string) {
+	for _, effect := range c.tryRecipe(dir, commands) {
 		if maybe, ok := effect.(world.Maybe); ok {
 			effect = maybe.Effect
 		}

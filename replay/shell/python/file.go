@@ -35,6 +35,8 @@ type file struct {
 	size    int
 	// named says that a variable holds the file. CPython closes any other as soon as it has been used.
 	named, closed bool
+	// updates says that it is open as r+, and uncut that it is being overwritten and has not been truncated.
+	updates, uncut bool
 }
 
 func (*file) class() string { return "file" }
@@ -99,11 +101,15 @@ func (in *interpreter) prepare(at evidence.Path) {
 
 func (in *interpreter) open(name, mode, encodingName, newline value) *file {
 	letters := toString(or(mode, str("r")))
+	updates := among(letters, "r+ rb+ r+b")
+	if updates {
+		letters = strings.Replace(letters, "+", "", 1)
+	}
 	access := strings.Trim(letters, "bt")
 	if !among(access, "r w a") || len(letters) > 2 || !absent(newline) && !among(toString(newline), " \n \r\n") {
 		refuse("the mode " + letters)
 	}
-	f := &file{at: in.locate(name, true), mode: access[0], newline: newline}
+	f := &file{at: in.locate(name, true), mode: access[0], newline: newline, updates: updates}
 	if !strings.Contains(letters, "b") {
 		f.encoding = in.parseEncoding(encodingName)
 	} else if !absent(encodingName) || !absent(newline) {
@@ -112,6 +118,9 @@ func (in *interpreter) open(name, mode, encodingName, newline value) *file {
 	if f.mode == 'r' {
 		in.expect(f.at, world.File)
 		in.read = append(in.read, f.at)
+		if in.succeeded() && in.disk.Stat(f.at).Kind == world.Unknown && in.recorded.Dir.Contains(f.at) {
+			in.disk.Add(world.Observe{Path: f.at, Fact: evidence.Exists{}})
+		}
 	} else {
 		in.prepare(f.at)
 	}
@@ -122,7 +131,19 @@ func (in *interpreter) open(name, mode, encodingName, newline value) *file {
 	return f
 }
 
+// rewind turns a file that is open as r+ into one that is written anew.
+func (in *interpreter) rewind(f *file, offset value) {
+	if !f.updates || f.mode != 'r' || f.closed || offset != integer(0) {
+		refuse("this seek")
+	}
+	in.prepare(f.at)
+	f.mode, f.content, f.uncut, f.closed = 'w', text.Text{}, true, false
+}
+
 func (in *interpreter) close(f *file) {
+	if f.uncut {
+		refuse("overwriting a part of a file")
+	}
 	if f.mode != 'r' && !f.closed {
 		added := in.encode(f, text.Concat(f.written...))
 		if before, _ := f.content.Exact(); f.encoding == utf8Signed && f.written != nil {
@@ -255,7 +276,7 @@ func (in *interpreter) encode(f *file, written text.Text) text.Text {
 }
 
 func (in *interpreter) fileMethod(f *file, name string, a arguments) value {
-	if among(name, "read readline readlines close") {
+	if among(name, "read readline readlines close truncate") {
 		a.bind("")
 	}
 	switch name {
@@ -278,6 +299,15 @@ func (in *interpreter) fileMethod(f *file, name string, a arguments) value {
 		for _, line := range in.lines(a.only()) {
 			in.write(f, line)
 		}
+	case "seek":
+		in.rewind(f, a.only())
+		return integer(0)
+	case "truncate":
+		if !f.uncut {
+			refuse("this truncation")
+		}
+		f.uncut = false
+		return unknown{}
 	case "close":
 		in.close(f)
 	default:

@@ -98,6 +98,10 @@ func TestEffects(t *testing.T) {
 		{source: "import os\nos.system('rm -rf ..')", want: "maybe remove /home/u", unmodelled: true},
 		{source: "import glob, os\nfor f in glob.glob('d/*.txt'): os.remove(f)", want: "remove /home/u/w/d/x.txt; remove /home/u/w/d/y.txt"},
 		{source: "import os\nopen('f', 'w').write(str(os.listdir('d')))", want: "doubt /home/u/w/f"},
+		{source: "with open('f', 'r+') as f:\n    s = f.read()\n    f.seek(0)\n    f.write(s.upper())\n    f.truncate()", want: `write /home/u/w/f "A\n" true`},
+		{source: "with open('f', 'r+') as f:\n    f.seek(0)\n    f.write('b')", want: "doubt /home/u/w/f; doubt /home/u/w/f"},
+		{source: "with open('f', 'r+') as f:\n    f.write('b')", want: "doubt /home/u/w/f"},
+		{source: "import random\nx = random.choice('ab')\nfor i in range(1): open(f'g{i}', 'w').write(x)", want: `doubt /home/u/w/g0; maybe write /home/u/w/g0 "" false`},
 		{source: "while True: pass"},
 		{source: "def f(): f()\nf()"},
 	} {

@@ -121,7 +121,7 @@ func (s *surveyor) expand(n *node) (values []value) {
 		return []value{n.value}
 	case n.kind == kindName:
 		return s.expandName(n.text)
-	case n.kind == kindCall && !among(calledName(n), "Path str join joinpath expanduser abspath realpath dirname resolve home cwd getcwd getenv get with_suffix with_name"):
+	case n.kind == kindCall && !among(calledName(n), "Path str range join joinpath expanduser abspath realpath dirname resolve home cwd getcwd getenv get with_suffix with_name"):
 	case slices.Contains([]kind{kindCall, kindAttribute, kindBinary, kindJoin, kindField, kindList, kindTuple, kindIndex}, n.kind):
 		for _, parts := range s.combinations(n.parts) {
 			if n.kind == kindCall && !strings.HasSuffix("."+as[native](parts[0].value).name, "."+calledName(n)) {

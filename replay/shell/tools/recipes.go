@@ -24,6 +24,9 @@ func PackageScript(manifest, name string) (commands []string) {
 // Files gives the text of a file beside the task runner's, or "" unless all of it is known.
 type Files func(name string) string
 
+// Makefile is the text that make would read.
+func (f Files) Makefile() string { return cmp.Or(f("GNUmakefile"), f("makefile"), f("Makefile")) }
+
 // Recipe roughly gives the commands of a task and of those that it depends on, and the tasks whose commands it did not find.
 // It is good for doubt only.
 func Recipe(runner, task string, files Files) (commands, unread []string) {
@@ -37,7 +40,7 @@ func Recipe(runner, task string, files Files) (commands, unread []string) {
 		found := false
 		switch runner {
 		case "make", "gmake":
-			lines, needs, found = makeRecipe(cmp.Or(files("GNUmakefile"), files("makefile"), files("Makefile")), queue[0])
+			lines, needs, found = makeRecipe(files.Makefile(), queue[0])
 		case "just":
 			lines, needs, found = makeRecipe(cmp.Or(files("justfile"), files("Justfile")), queue[0])
 		case "mise":
@@ -53,11 +56,20 @@ func Recipe(runner, task string, files Files) (commands, unread []string) {
 }
 
 func makeRecipe(file, task string) (commands, needs []string, found bool) {
+	commands, needs, found = makeRule(file, task)
+	for i, command := range commands {
+		commands[i] = strings.NewReplacer("$$", "$", "$(MAKE)", "make").Replace(command)
+	}
+	return commands, needs, found
+}
+
+// makeRule gives a target's commands as they are written.
+func makeRule(file, task string) (commands, needs []string, found bool) {
 	inside := false
 	for line := range strings.Lines(strings.ReplaceAll(file, "\\\n", " ")) {
 		if line[0] == '\t' || line[0] == ' ' {
 			if inside {
-				commands = append(commands, strings.NewReplacer("$$", "$", "$(MAKE)", "make").Replace(strings.TrimLeft(line, "\t @-+")))
+				commands = append(commands, strings.TrimLeft(line, "\t @-+"))
 			}
 			continue
 		}

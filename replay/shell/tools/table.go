@@ -21,6 +21,8 @@ const (
 	generatingTasks = "generate gen codegen proto protos protobuf mocks sqlc openapi swagger typegen schema"
 	dependencyTasks = "deps install bootstrap setup upgrade update vendor lock"
 
+	viewers = "less more bat od hexdump strings column fold fmt paste comm rev expand unexpand cksum b2sum"
+
 	// Launchers run the command that follows. The package managers in binRunners also start a known tool by its bare name.
 	directLaunchers = "npx bunx pnpx uvx cross-env dotenv xvfb-run xcrun"
 	launchers       = "uv/run poetry/run pipenv/run pdm/run rye/run pipx/run conda/run bundle/exec npm/exec pnpm/exec pnpm/dlx yarn/dlx yarn/exec bun/x" +

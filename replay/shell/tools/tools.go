@@ -120,6 +120,20 @@ func (c Call) Operands() (operands []string) {
 	}
 }
 
+// Viewed gives the operands that a viewer has to open.
+func (c Call) Viewed() []string {
+	otherFlag := func(arg string) bool { return strings.HasPrefix(arg, "-") && !pattern.Listed("-r -c -S -e", arg) }
+	switch operands := c.Operands(); {
+	case c.Name == "jq" && len(operands) > 0 && !slices.ContainsFunc(c.Args, otherFlag):
+		return operands[1:]
+	case c.Name == "xxd":
+		return operands[:min(1, len(operands))]
+	case pattern.Listed(viewers, c.Name):
+		return operands
+	}
+	return nil
+}
+
 // Values gives the values of the flags in a list.
 func (c Call) Values(flags string) (values []string) {
 	for i, arg := range c.Args {

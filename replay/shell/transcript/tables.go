@@ -29,6 +29,41 @@ func (Line) read(Stretch, Window) []Finding { return nil }
 func (Line) rows() int                      { return 1 }
 func (Line) fits(text string) bool          { return text != "" }
 
+// Tallies is the output of grep -c, with a row for each file.
+type Tallies []Tally
+
+// Tally is a count after a label. Expected is the count in the replayed file, if that is proven.
+type Tally struct {
+	Path            evidence.Path
+	Label, Expected string
+}
+
+func (Tallies) read(Stretch, Window) []Finding { return nil }
+func (t Tallies) rows() int                    { return len(t) }
+
+func (t Tallies) fits(text string) bool {
+	_, ok := t.Disputed(text)
+	return ok
+}
+
+// Disputed gives the files whose count is not the expected one, and reports whether text has the right form.
+func (t Tallies) Disputed(text string) (paths []evidence.Path, ok bool) {
+	rows := strings.Split(strings.TrimRight(text, space), "\n")
+	if len(rows) != len(t) {
+		return nil, false
+	}
+	for i, tally := range t {
+		count, labelled := strings.CutPrefix(strings.TrimSuffix(rows[i], "\r"), tally.Label)
+		if !labelled || count == "" || strings.Trim(count, "0123456789") != "" {
+			return nil, false
+		}
+		if tally.Expected != "" && count != tally.Expected {
+			paths = append(paths, tally.Path)
+		}
+	}
+	return paths, true
+}
+
 // Counts is the output of wc.
 type Counts struct {
 	Files []Operand
