@@ -88,6 +88,7 @@ func TestDeletesOfRecipes(t *testing.T) {
 func TestFilesThatProgramsName(t *testing.T) {
 	setting{}.check(t, []example{
 		{"cp --parents src/m.go /tmp", "0", "mkdir /tmp/src; /tmp/src/m.go=package m|"},
+		{`python3 -c "import pathlib` + "\n" + `for p in pathlib.Path('src').rglob('*.py'): p.write_text(p.read_text().upper())"`, "0", "maybe src/n.py=N = 1|; doubt src/n.py; doubt src/n.py"},
 		{"sed -n '/^o/w out.txt' a.txt", "0", "out.txt=…"},
 		{`node -e "fs.unlinkSync('src/m.go'); fs.rmSync('lib', {recursive: true})"`, "0", "rm src/m.go; rm lib; doubt src/m.go"},
 		{`node -e "fs.renameSync('b', 'c')"`, "0", "mv b c"},

@@ -133,7 +133,7 @@ func (in *interpreter) test(name value, want world.Kind) value {
 func (in *interpreter) descend(folder evidence.Path, visit func(rel string, entry world.Entry) bool) {
 	in.expect(folder, world.Folder)
 	if !in.disk.Descend(folder, func(rel string, entry world.Entry) bool { in.spend(20); return visit(rel, entry) }) {
-		refuse("a folder that is not wholly known")
+		in.unlisted, in.disk.Unsure = true, true // the known files are the best guess at all of them
 	}
 }
 

@@ -47,7 +47,11 @@ func Run(call world.Call, disk world.Disk) (world.Reply, error) {
 			in.stdoutLost = true
 		}
 	}
-	in.checkRecord()
+	if in.unlisted {
+		in.err = fmt.Errorf("%w: a folder that is not wholly known", ErrRefused)
+	} else {
+		in.checkRecord()
+	}
 	if in.err != nil {
 		return in.survey(program), in.err
 	}
@@ -139,6 +143,8 @@ type interpreter struct {
 	compiled            map[regexKey]*regex
 	ordering            int
 	unordered           bool
+	// unlisted says that it went through a folder that may hold other files too.
+	unlisted bool
 
 	stdout     strings.Builder
 	stdoutLost bool
