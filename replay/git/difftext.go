@@ -8,6 +8,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/gitobj"
+	"example.com/recover/evidence/plaintext"
 )
 
 // filePatch is one file's part of a diff in git's format.
@@ -186,10 +187,10 @@ func (p filePatch) derive(content string, backwards bool, id string) (string, bo
 
 // fits guards against an object that only happens to share an abbreviated id: each added line must be in it.
 func (p filePatch) fits(content string) bool {
-	held := countLines(content)
+	held := lineFrequencies(content)
 	for _, h := range p.hunks {
 		for _, line := range h.body {
-			if added, ok := strings.CutPrefix(line, "+"); ok && isASCII(added) {
+			if added, ok := strings.CutPrefix(line, "+"); ok && plaintext.IsASCII(added) {
 				if added = strings.Join(strings.Fields(added), ""); added != "" && held[added] == 0 {
 					return false
 				}

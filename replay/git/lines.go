@@ -4,17 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 )
 
 // Comparisons of versions by their lines. None of them depends on which of several equally good diffs git chose.
-
-func lineCount(content string) int {
-	if content == "" {
-		return 0
-	}
-	return strings.Count(strings.TrimSuffix(content, "\n"), "\n") + 1
-}
 
 // keeps reports whether later has every line that earlier added to base and none that it dropped, spacing aside.
 // A commit of only some of a file's changes does not.
@@ -35,8 +29,8 @@ func keeps(later, base, earlier string) bool {
 // lineChanges says how many more times each line is in after than in before.
 func lineChanges(before, after string) map[string]int {
 	removed, added := text.Differing(before, after)
-	changes := countLines(added)
-	for line, count := range countLines(removed) {
+	changes := lineFrequencies(added)
+	for line, count := range lineFrequencies(removed) {
 		if changes[line] -= count; changes[line] == 0 {
 			delete(changes, line)
 		}
@@ -44,7 +38,7 @@ func lineChanges(before, after string) map[string]int {
 	return changes
 }
 
-func countLines(content string) map[string]int {
+func lineFrequencies(content string) map[string]int {
 	counts := map[string]int{}
 	for line := range lines(content) {
 		if line = strings.Join(strings.Fields(line), ""); line != "" {
@@ -104,7 +98,7 @@ func insertionBounds(before, after string) (fewest, most int) {
 			fewest++
 		}
 	}
-	return fewest, lineCount(after) - len(anchors(before, after))
+	return fewest, plaintext.CountLines(after) - len(anchors(before, after))
 }
 
 // mergeText joins two sets of changes, if a line that occurs only once stands between any two of them.

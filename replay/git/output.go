@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"example.com/recover/evidence"
+	"example.com/recover/evidence/plaintext"
 )
 
 // lines gives each line without its ending.
@@ -151,7 +152,7 @@ func unquote(name string) (string, bool) {
 // printedPath reads a printed path that starts from the command's folder or, with fromTop, from the top.
 func (r *run) printedPath(name string, fromTop bool) (string, bool) {
 	name, ok := unquote(name)
-	if !ok || strings.ContainsAny(name, "\x00\x1b\uFFFD") || name[0] == '/' || r.call.Output.Hidden.Has(evidence.CodePage) && !isASCII(name) {
+	if !ok || strings.ContainsAny(name, "\x00\x1b\uFFFD") || name[0] == '/' || r.call.Output.Hidden.Has(evidence.CodePage) && !plaintext.IsASCII(name) {
 		return "", false
 	}
 	from := r.dir
@@ -185,5 +186,3 @@ func (r *run) fitsTop(name string) bool {
 	}
 	return r.dir == r.top
 }
-
-func isASCII(s string) bool { return !strings.ContainsFunc(s, func(c rune) bool { return c > 0x7f }) }

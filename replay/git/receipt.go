@@ -9,6 +9,7 @@ import (
 
 	"example.com/recover/evidence"
 	"example.com/recover/evidence/gitobj"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 	"example.com/recover/replay/world"
 )
@@ -49,7 +50,7 @@ func (r *run) miscounted(shown receipt, parent, files tree) (counted []entry) {
 		before, after := v[0], v[1]
 		low, _ := insertionBounds(withoutCR(before), withoutCR(after)) // git may convert line endings, or not
 		_, high := insertionBounds(before, after)
-		counted, growth, fewest, most = append(counted, fresh), growth+lineCount(after)-lineCount(before), fewest+low, most+high
+		counted, growth, fewest, most = append(counted, fresh), growth+plaintext.CountLines(after)-plaintext.CountLines(before), fewest+low, most+high
 		creates, removes = creates || old.blob == nil, removes || fresh.blob == nil
 	}
 	complete := shown.changed == len(counted) || !partial && shown.changed < len(counted)

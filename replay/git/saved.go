@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/recover/evidence/gitobj"
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 )
 
@@ -67,7 +68,7 @@ func (r *run) patchFor(old, fresh entry) (string, bool) {
 		to, header = "/dev/null", "deleted file mode 100644\n"
 	}
 	var out strings.Builder
-	removed, added := lineCount(v[0]), lineCount(v[1])
+	removed, added := plaintext.CountLines(v[0]), plaintext.CountLines(v[1])
 	fmt.Fprintf(&out, "diff --git a/%s b/%[1]s\n%s--- %s\n+++ %s\n@@ -%d,%d +%d,%d @@\n", old.path, header, from, to, min(removed, 1), removed, min(added, 1), added)
 	write := func(sign, content string) {
 		for line := range strings.Lines(content) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/recover/evidence/plaintext"
 	"example.com/recover/replay/text"
 )
 
@@ -125,7 +126,7 @@ func (r *run) texts(entries ...entry) ([]string, bool) {
 // growth is how many more lines fresh has than old.
 func (r *run) growth(old, fresh entry) (int, bool) {
 	if v, plain := r.texts(old, fresh); plain {
-		return lineCount(v[1]) - lineCount(v[0]), true
+		return plaintext.CountLines(v[1]) - plaintext.CountLines(v[0]), true
 	}
 	return 0, false
 }
